@@ -1,0 +1,1 @@
+"""Speed targets, measured beside the peers. Run ``python -m benchmarks --help``."""

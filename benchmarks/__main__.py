@@ -1,0 +1,28 @@
+"""Print a Markdown table of measurements; exit with status 1 if a target is missed."""
+
+import argparse
+import sys
+
+from benchmarks import classes, harness, perms
+
+SUITES = {
+    "peer": classes.against_cpp,
+    "counting": classes.counting,
+    "listing": classes.listing,
+    "perms": perms.small_operations,
+    "search": perms.long_searches,
+    "startup": perms.startup,
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; all by default")
+parser.add_argument("--cpp", help="the path of examples/runtests from Kuszmaul's patternavoidance")
+parser.add_argument("--seed", type=int, default=0, help="chooses the random inputs")
+options = parser.parse_args()
+if unknown := set(options.suites) - set(SUITES):
+    parser.error(f"unknown suites: {', '.join(unknown)}")
+
+print("| Work | permclass | Peer | Target |\n|---|---|---|---|")
+for name in options.suites or SUITES:
+    SUITES[name](options)
+sys.exit(bool(harness.missed))

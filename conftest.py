@@ -1,0 +1,19 @@
+"""Shared by the tests and by the examples in docstrings and docs."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import permclass
+
+_COMMON = {"deadline": None, "database": None, "suppress_health_check": [HealthCheck.too_slow]}
+settings.register_profile("quick", derandomize=True, max_examples=150, **_COMMON)
+settings.register_profile("deep", derandomize=False, max_examples=3000, **_COMMON)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(autouse=True)
+def _default_memory_limit():
+    yield
+    permclass.set_memory_limit(None)

@@ -1,0 +1,31 @@
+"""Permutation patterns and pattern classes: exact, typed and fast."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from permclass._runtime.memory import memory_limit, set_memory_limit
+from permclass.classes import Av, PermClass
+from permclass.errors import LimitError, PermclassError
+from permclass.patterns import Pattern
+from permclass.perms import Perm
+
+__version__ = "0.1.0"
+__all__ = [
+    "Av",
+    "LimitError",
+    "Pattern",
+    "Perm",
+    "PermClass",
+    "PermclassError",
+    "memory_limit",
+    "set_memory_limit",
+]
+
+if TYPE_CHECKING:
+    from permclass import strategies as strategies
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "strategies":
+            return import_module(f"permclass.{name}")
+        raise AttributeError(f"module 'permclass' has no attribute {name!r}")

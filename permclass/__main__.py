@@ -1,0 +1,6 @@
+"""``python -m permclass``."""
+
+from permclass.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="permclass")

@@ -1,0 +1,57 @@
+"""Checks of the arguments that many public functions share."""
+
+import operator
+import reprlib
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from permclass.errors import InvalidTypeError, InvalidValueError, OutOfRangeError
+
+__all__ = ["Array", "in_range", "integer", "natural", "one_of", "shown"]
+
+Array: TypeAlias = NDArray[Any]
+
+
+class _Brief(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        # Python refuses to print integers of more than 4,300 digits.
+        return repr(x) if x.bit_length() < 200 else f"about {'-' * (x < 0)}2**{x.bit_length()}"
+
+
+_BRIEF = _Brief()
+_BRIEF.maxstring = _BRIEF.maxother = 70
+_BRIEF.maxlist = _BRIEF.maxtuple = 20
+
+
+def shown(value: object) -> str:
+    """Return a ``repr`` short enough for an error message."""
+    return _BRIEF.repr(value)
+
+
+def integer(name: str, value: Any) -> int:
+    if isinstance(value, bool | np.bool_) or not hasattr(value, "__index__") or np.ndim(value) > 0:
+        raise InvalidTypeError(f"{name} must be an integer, not {shown(value)}")
+    return operator.index(value)
+
+
+def natural(name: str, value: object, least: int = 0) -> int:
+    number = value if type(value) is int else integer(name, value)
+    if number < least:
+        raise InvalidValueError(f"{name} must be at least {least}, not {shown(number)}")
+    return number
+
+
+def in_range(name: str, value: object, low: int, high: int) -> int:
+    number = value if type(value) is int else integer(name, value)
+    if not low <= number <= high:
+        allowed = f"it must lie in {low}..{shown(high)}" if low <= high else "there is none to choose from"
+        raise OutOfRangeError(f"{name} {shown(number)} is out of range: {allowed}")
+    return number
+
+
+def one_of(name: str, value: object, choices: tuple[str, ...]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise InvalidValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {shown(value)}")
+    return value

@@ -1,0 +1,67 @@
+"""The members of a class that have one size, in lexicographic order."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from permclass._runtime.arguments import Array
+
+__all__ = ["Level", "ListedLevel", "entry_type"]
+
+_BATCH_ENTRIES = 1 << 16
+
+
+def entry_type(size: int) -> type[np.signedinteger]:
+    """Return the smallest signed type that holds 1..``size``."""
+    return np.int8 if size < 2**7 else np.int16 if size < 2**15 else np.int32
+
+
+class Level(ABC):
+    """What each engine offers beyond counting. Arguments are already checked."""
+
+    def __init__(self, size: int, count: int) -> None:
+        self.size, self.count = size, count
+
+    @abstractmethod
+    def rank(self, entries: Sequence[int]) -> int:
+        """Return the number of members before this one."""
+
+    @abstractmethod
+    def unrank(self, ranks: Array) -> Array:
+        """Return the members of these ranks as rows."""
+
+    @abstractmethod
+    def fill(self, out: Array, start: int) -> None:
+        """Write consecutive members, from rank ``start``, to the rows of ``out``. There is at least one."""
+
+    def batches(self) -> Iterator[Array]:
+        """Yield all the members, as arrays that start small and stay within the processor's cache."""
+        start, width = 0, 256
+        while start < self.count:
+            out = np.empty((min(width, self.count - start), self.size), entry_type(self.size))
+            self.fill(out, start)
+            yield out
+            start, width = start + len(out), min(4 * width, 1 + _BATCH_ENTRIES // max(self.size, 1))
+
+
+class ListedLevel(Level):
+    """A level held whole in memory."""
+
+    def __init__(self, rows: Array) -> None:
+        super().__init__(rows.shape[1], len(rows))
+        if rows.size:  # big-endian bytes sort as the numbers do
+            text = rows.astype(rows.dtype.newbyteorder(">"), order="C")
+            text.view(f"S{text.strides[0]}").sort(axis=0)
+            rows = text.astype(rows.dtype, copy=False)
+        self._rows = rows
+
+    def rank(self, entries: Sequence[int]) -> int:
+        return bisect_left(range(self.count), list(entries), key=lambda rank: self._rows[rank].tolist())
+
+    def unrank(self, ranks: Array) -> Array:
+        return self._rows[ranks.astype(np.intp)]
+
+    def fill(self, out: Array, start: int) -> None:
+        out[:] = self._rows[start : start + len(out)]

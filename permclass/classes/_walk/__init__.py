@@ -1,0 +1,1 @@
+"""The walking engine: every member is visited, as the child of the member without its last entry."""

@@ -1,0 +1,117 @@
+"""The commands on pattern classes."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+import numpy as np
+
+from permclass import Av, Perm, PermClass
+from permclass._runtime.arguments import Array
+from permclass.classes.perm_class import METHODS
+
+__all__ = ["check", "count", "list_members", "sample"]
+
+_LONGEST_DRAWN = 30
+
+_patterns = click.argument(
+    "avoiders", metavar="PATTERN...", nargs=-1, required=True, callback=lambda _, __, texts: Av(*texts)
+)
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def _level_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        _json,
+        click.option("--progress/--no-progress", default=True, help="Show progress on a terminal."),
+        click.option("--workers", type=int, default=1, help="The number of threads."),
+        click.option("--method", type=click.Choice(METHODS), default="auto", help="The engine, for cross-checks."),
+        click.option("-n", "--size", type=int, required=True, help="The size of the permutations."),
+        _patterns,
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@_level_options
+def count(avoiders: PermClass, size: int, as_json: bool, **options: Any) -> None:
+    """Print the number of members of each size up to -n."""
+    counts = avoiders.counts(size, **options)
+    if as_json:
+        click.echo(json.dumps({"basis": list(map(str, avoiders.basis)), "counts": counts}))
+    else:
+        click.echo("\n".join(f"{n:>{len(str(size))}} {number}" for n, number in enumerate(counts)))
+
+
+@click.command("list")
+@_level_options
+def list_members(avoiders: PermClass, size: int, as_json: bool, **options: Any) -> None:
+    """Print the members of size -n in lexicographic order."""
+    _print_rows(avoiders.batches(size, **options), size, as_json)
+
+
+@click.command()
+@_level_options
+@click.option("-k", "--count", "number", type=int, default=1, help="How many to draw.")
+@click.option("--seed", type=int, help="A seed, for a result that can be repeated.")
+def sample(avoiders: PermClass, size: int, as_json: bool, number: int, seed: int | None, **options: Any) -> None:
+    """Print exactly uniform members of size -n."""
+    samples = avoiders.samples(size, number, rng=seed, **options)
+    step = 1 + 2**16 // (size + 1)
+    chunks = (samples[at : at + step] for at in range(0, number, step))
+    _print_rows((np.stack([perm.to_numpy() for perm in chunk]) for chunk in chunks), size, as_json)
+
+
+@click.command()
+@click.argument("text", metavar="PERM")
+@_patterns
+@_json
+def check(text: str, avoiders: PermClass, as_json: bool) -> None:
+    """Tell whether PERM avoids the patterns; if not, show an occurrence and exit with status 1."""
+    perm = Perm(text)
+    found = None if perm in avoiders else avoiders.witness(perm)
+    report: dict[str, Any] = {
+        "perm": list(perm),
+        "basis": list(map(str, avoiders.basis)),
+        "member": not found,
+    }
+    if found:
+        pattern, positions = found
+        values = [perm[position] for position in positions]
+        report |= {"pattern": str(pattern), "positions": positions, "values": values}
+    if as_json:
+        click.echo(json.dumps(report))
+    elif not found:
+        click.echo(f"yes: the permutation avoids {', '.join(report['basis']) or 'every pattern given'}")
+    else:
+        click.echo(f"no: {pattern} occurs as the values {_spaced(values)}, at 0-based positions {_spaced(positions)}")
+        if len(perm) <= _LONGEST_DRAWN:
+            marks = (("^" if at in positions else " ") * len(str(value)) for at, value in enumerate(perm))
+            click.echo(f"{_spaced(perm)}\n{_spaced(marks).rstrip()}")
+    if found:
+        raise click.exceptions.Exit(1)
+
+
+def _spaced(items: Iterable[object]) -> str:
+    return " ".join(map(str, items))
+
+
+def _print_rows(batches: Iterable[Array], size: int, as_json: bool) -> None:
+    """Print permutations a line each, as ``str`` does or as a JSON list, without a Python step for each."""
+    opening, between, closing = (b",\n[", b", ", b"]") if as_json else (b"", b" " * (size > 9), b"\n")
+    numbers = np.arange(size + 1).astype(f"S{len(str(size))}")
+    words = np.strings.add(between, numbers)
+    out = sys.stdout.buffer
+    out.write(b"[" * as_json)
+    skip = int(as_json)  # the first comma
+    for rows in batches:
+        fixed = [np.full((len(rows), 1), mark) for mark in (opening, closing)]
+        parts = [fixed[0], numbers[rows[:, :1]], words[rows[:, 1:]], fixed[1]]
+        text = np.hstack([np.ascontiguousarray(part).view(np.uint8) for part in parts]).tobytes()
+        out.write(text.translate(None, b"\0")[skip:])  # NumPy pads its strings with zeros
+        skip = 0
+    out.write(b"\n]\n" * as_json)
+    out.flush()

@@ -1,0 +1,34 @@
+"""The exceptions. Each is a :class:`PermclassError` and also the builtin that a caller would expect."""
+
+__all__ = [
+    "InvalidTypeError",
+    "InvalidValueError",
+    "LimitError",
+    "MissingExtraError",
+    "OutOfRangeError",
+    "PermclassError",
+]
+
+
+class PermclassError(Exception):
+    """The root of every error that permclass raises."""
+
+
+class InvalidValueError(PermclassError, ValueError):
+    """An argument has the right type and a value that makes no sense."""
+
+
+class InvalidTypeError(PermclassError, TypeError):
+    """An argument has the wrong type, or an operator does not apply."""
+
+
+class OutOfRangeError(InvalidValueError, IndexError):
+    """A position, value or rank lies outside its range."""
+
+
+class LimitError(PermclassError, MemoryError):
+    """The work would pass the memory limit or another documented limit."""
+
+
+class MissingExtraError(PermclassError, ImportError):
+    """A feature needs an optional dependency that is not installed."""

@@ -1,0 +1,76 @@
+"""Sets of patterns, in the forms that people write them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from numbers import Number
+from typing import Any, TypeAlias
+
+from permclass._runtime.arguments import shown
+from permclass.errors import InvalidTypeError, InvalidValueError
+from permclass.patterns.entries import HasEntries
+from permclass.patterns.notation import tidy
+from permclass.patterns.pattern import Pattern, PatternLike, as_pattern, evaluate_repr
+
+__all__ = ["BasisLike", "as_basis"]
+
+BasisLike: TypeAlias = "PatternLike | Iterable[PatternLike]"
+
+_AV = re.compile(r"(?:\\[a-z]+\{Av\}|\\?Av)(?:_\w+|_\{\w+\})?\s*(?:\\left)?\((.*?)(?:\\right)?\)", re.DOTALL)
+_BRACES = re.compile(r"\\?\{(.*?)\\?\}", re.DOTALL)
+
+
+def as_basis(*sources: BasisLike) -> list[Pattern]:
+    """Return the patterns in ``sources``, each a pattern, an iterable of them, or text that lists some.
+
+    Examples
+    --------
+    >>> as_basis("Av(2413, 3142)", [2, 1, 3])
+    [Pattern('2413'), Pattern('3142'), Pattern('213')]
+    """
+    return [pattern for source in sources for pattern in _patterns(source, nested=False)]
+
+
+def _patterns(source: Any, *, nested: bool) -> list[Pattern]:
+    if isinstance(source, str):
+        return _from_text(source)
+    if isinstance(source, Pattern | HasEntries | Mapping | bytes) or not isinstance(source, Iterable):
+        return [as_pattern(source)]
+    if getattr(source, "ndim", 1) == 0:
+        raise InvalidTypeError(f"expected a pattern, not {shown(source)}")
+    items = list(source)
+    if not items:
+        return [as_pattern(items)] if nested else []
+    if not all(isinstance(item, Number) for item in items):
+        return [pattern for item in items for pattern in _patterns(item, nested=True)]
+    if all(type(item) is int and 9 < item < 10**9 for item in items):
+        raise InvalidValueError(
+            f"a flat sequence of integers is one pattern, and {shown(items)} is not a permutation; "
+            f"write the patterns as strings: {shown(list(map(str, items)))}"
+        )
+    return [as_pattern(source if hasattr(source, "__len__") else items)]
+
+
+def _from_text(text: str) -> list[Pattern]:
+    if re.search(r"""['"]|Pattern\(|Perm\(""", text):
+        return _patterns(evaluate_repr(text), nested=False)
+    body = tidy(text)
+    if not body:
+        raise InvalidValueError("the text of a basis is blank; Av() avoids nothing, and 'ε' is the empty pattern")
+    for wrapper in (_AV, _BRACES):
+        if match := wrapper.fullmatch(body):
+            body = match[1].strip()
+    return _split(body, [r"[;\n]", ",", r"(?<![-\s])\s+(?![-\s])"]) if body else []
+
+
+def _split(text: str, separators: list[str]) -> list[Pattern]:
+    """Read one pattern or, failing that, a list: commas and spaces separate entries as well as patterns."""
+    try:
+        return [as_pattern(text.strip())]
+    except InvalidValueError:
+        for level, separator in enumerate(separators, 1):
+            parts = re.split(rf"{separator}(?![^\[(]*[\])])", text.strip())
+            if any(re.fullmatch(r"\s*[2-9]\s*", part) for part in parts):
+                break  # these are the entries of a faulty pattern
+            if len(parts) > 1 and any(map(str.strip, parts)):
+                return [found for part in parts if part.strip() for found in _split(part, separators[level:])]
+        raise

@@ -1,0 +1,249 @@
+"""The pattern type."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache, partial, total_ordering
+from typing import Any, Literal, TypeAlias
+
+from permclass._runtime.arguments import in_range, shown
+from permclass.errors import InvalidTypeError, InvalidValueError
+from permclass.patterns.entries import HasEntries, PermLike, as_entries, checked, inverted
+from permclass.patterns.notation import read_pattern, write
+from permclass.patterns.symmetry import eight_images
+
+__all__ = ["Pattern", "PatternLike", "as_pattern", "evaluate_repr"]
+
+Cell: TypeAlias = tuple[int, int]
+PatternLike: TypeAlias = "Pattern | PermLike"
+
+
+@total_ordering
+class Pattern:
+    """A classical, vincular, bivincular or mesh pattern.
+
+    An occurrence of a pattern of size k is a subsequence in the same relative order. Its entries cut the
+    plot into columns and rows numbered 0..k from the bottom left, and no entry may lie in a shaded cell.
+    Patterns are equal when their values and shaded cells are, however they were written.
+
+    Parameters
+    ----------
+    pattern
+        Text (``"2413"``, ``"2-41-3"``, ``"2[41]3"``), a permutation, or a pattern to shade further.
+    shaded
+        Cells ``(column, row)``.
+    adjacent_positions
+        Columns shaded whole: i makes the i-th and the next entry neighbours; 0 and k anchor the ends.
+    adjacent_values
+        Rows shaded whole: v makes the values v and v + 1 consecutive; 0 and k ask for the extremes.
+
+    Examples
+    --------
+    >>> Pattern("2[41]3")
+    Pattern('2-41-3')
+    >>> Pattern("21", shaded=[(1, 0), (1, 1), (1, 2)]) == Pattern("[21]")
+    True
+    >>> Pattern("2-41-3").inverse()
+    Pattern('3142', adjacent_values=[2])
+    """
+
+    __slots__ = ("_cells", "_columns", "_hash", "_matcher", "_rows", "_values")
+    _values: tuple[int, ...]
+    _columns: frozenset[int]
+    _rows: frozenset[int]
+    _cells: frozenset[Cell]  # only those outside the whole columns and rows
+    _hash: int
+    _matcher: Any  # the search module keeps its preparations here
+
+    def __new__(
+        cls,
+        pattern: PatternLike,
+        *,
+        shaded: Iterable[tuple[int, int]] = (),
+        adjacent_positions: Iterable[int] = (),
+        adjacent_values: Iterable[int] = (),
+    ) -> "Pattern":
+        base = as_pattern(pattern)
+        size = len(base)
+        columns = _lines("adjacent_positions", adjacent_positions, size)
+        rows = _lines("adjacent_values", adjacent_values, size)
+        cells = {_cell(cell, size) for cell in _items("shaded", shaded)}
+        return _build(base._values, base._columns | columns, base._rows | rows, base._cells | cells)
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        """The underlying permutation in one-line notation."""
+        return self._values
+
+    @property
+    def adjacent_positions(self) -> frozenset[int]:
+        """The columns that are shaded whole."""
+        return self._columns
+
+    @property
+    def adjacent_values(self) -> frozenset[int]:
+        """The rows that are shaded whole."""
+        return self._rows
+
+    @property
+    def shaded(self) -> frozenset[Cell]:
+        """Every shaded cell as ``(column, row)``, those of whole columns and rows included."""
+        return frozenset((column, row) for column in range(len(self) + 1) for row in self.shaded_rows(column))
+
+    @property
+    def kind(self) -> Literal["classical", "vincular", "bivincular", "mesh"]:
+        """The narrowest kind that can express the pattern."""
+        if self._cells:
+            return "mesh"
+        if self._rows and len(self._columns) <= len(self):
+            return "bivincular"
+        return "vincular" if self._columns else "classical"
+
+    def shaded_rows(self, column: int) -> frozenset[int]:
+        """Return the rows that are shaded in one column."""
+        if in_range("column", column, 0, len(self)) in self._columns:
+            return frozenset(range(len(self) + 1))
+        return self._rows.union(row for at, row in self._cells if at == column)
+
+    def reverse(self) -> "Pattern":
+        """Return the mirror image from left to right."""
+        size = len(self)
+        cells = {(size - column, row) for column, row in self._cells}
+        return _build(self._values[::-1], {size - column for column in self._columns}, self._rows, cells)
+
+    def complement(self) -> "Pattern":
+        """Return the mirror image from top to bottom."""
+        size = len(self)
+        values = tuple(size + 1 - value for value in self._values)
+        cells = {(column, size - row) for column, row in self._cells}
+        return _build(values, self._columns, {size - row for row in self._rows}, cells)
+
+    def inverse(self) -> "Pattern":
+        """Return the mirror image in the diagonal; adjacent positions become adjacent values."""
+        values = tuple(inverted(as_entries(self._values)))
+        return _build(values, self._rows, self._columns, {(row, column) for column, row in self._cells})
+
+    def symmetries(self) -> tuple["Pattern", ...]:
+        """Return the eight images, repeats included, in the order of :meth:`Perm.symmetries`."""
+        return eight_images(self)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._hash == other._hash and self._sort_key() == other._sort_key()
+
+    def __lt__(self, other: "Pattern") -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._sort_key() < other._sort_key()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        text, options = self._spelling()
+        return partial(Pattern, **options), (text,)
+
+    def __str__(self) -> str:
+        text, options = self._spelling()
+        return repr(self) if options or not text else text
+
+    def __repr__(self) -> str:
+        text, options = self._spelling()
+        return f"Pattern({text!r}{''.join(f', {name}={value}' for name, value in options.items())})"
+
+    def _sort_key(self) -> tuple[Any, ...]:
+        return len(self), self._values, sorted(self._columns), sorted(self._rows), sorted(self._cells)
+
+    def _spelling(self) -> tuple[str, dict[str, Any]]:
+        anchors = self._columns & {0, len(self)}
+        options = {"shaded": self._cells, "adjacent_positions": anchors, "adjacent_values": self._rows}
+        text = write(self._values, self._columns - anchors)
+        return text, {name: sorted(marks) for name, marks in options.items() if marks}
+
+
+def as_pattern(source: Any) -> Pattern:
+    """Return the pattern that ``source`` stands for. Recent short ones are reused, with their plans."""
+    if type(source) is Pattern:
+        return source
+    if isinstance(source, str):
+        return _recent(source) if len(source) < 200 else _from_text(source)
+    entries = source._entries if isinstance(source, HasEntries) else as_entries(source)
+    return _recent(entries) if isinstance(entries, bytes) else _build(tuple(entries))
+
+
+def evaluate_repr(text: str) -> Any:
+    """Read literals and calls of ``Pattern``, ``Perm`` and ``Av``, as ``repr`` prints them, without ``eval``."""
+
+    def value_of(node: ast.expr) -> Any:
+        if isinstance(node, ast.List | ast.Tuple):
+            return [value_of(item) for item in node.elts]
+        if not isinstance(node, ast.Call):
+            return ast.literal_eval(node)
+        arguments = [value_of(argument) for argument in node.args]
+        options = {str(option.arg): value_of(option.value) for option in node.keywords}
+        name = ast.unparse(node.func).rpartition(".")[2]
+        if name == "Av" and not options:
+            return arguments
+        if name not in ("Pattern", "Perm"):
+            raise ValueError(f"{name} is unknown")
+        return Pattern(*arguments, **options)
+
+    try:
+        return value_of(ast.parse(text.strip(), mode="eval").body)
+    except (SyntaxError, ValueError, TypeError, RecursionError) as error:
+        raise InvalidValueError(f"cannot read {shown(text)}: {error}") from None
+
+
+@lru_cache(maxsize=8192)
+def _recent(source: str | bytes) -> Pattern:
+    return _from_text(source) if isinstance(source, str) else _build(tuple(source))
+
+
+def _from_text(text: str) -> Pattern:
+    if text.lstrip().startswith(("Pattern(", "Perm(")):
+        return as_pattern(evaluate_repr(text))
+    values, adjacent = read_pattern(text)
+    return _build(tuple(checked(values, text)), adjacent)
+
+
+def _build(
+    values: tuple[int, ...], columns: Iterable[int] = (), rows: Iterable[int] = (), cells: Iterable[Cell] = ()
+) -> Pattern:
+    """Make a pattern from checked parts, recognising the columns and rows that end up shaded whole."""
+    columns, rows = frozenset(columns), frozenset(rows)
+    loose = [(column, row) for column, row in cells if column not in columns and row not in rows]
+    lines = len(values) + 1
+    if loose or lines in (len(columns), len(rows)):
+        in_column, in_row = Counter(column for column, _ in loose), Counter(row for _, row in loose)
+        columns, rows = (
+            columns.union(line for line in range(lines) if in_column[line] + len(rows) == lines),
+            rows.union(line for line in range(lines) if in_row[line] + len(columns) == lines),
+        )
+    pattern = object.__new__(Pattern)
+    pattern._values, pattern._columns, pattern._rows = values, columns, rows
+    pattern._cells = frozenset((column, row) for column, row in loose if column not in columns and row not in rows)
+    pattern._hash = hash((values, columns, rows, pattern._cells))
+    pattern._matcher = None
+    return pattern
+
+
+def _items(name: str, collection: object) -> list[Any]:
+    if isinstance(collection, str) or not isinstance(collection, Iterable):
+        raise InvalidTypeError(f"{name} must be a list, not {shown(collection)}")
+    return list(collection)
+
+
+def _lines(name: str, lines: object, size: int) -> set[int]:
+    return {in_range(f"in {name}, the entry", line, 0, size) for line in _items(name, lines)}
+
+
+def _cell(cell: Any, size: int) -> Cell:
+    try:
+        column, row = cell
+    except (TypeError, ValueError):
+        raise InvalidTypeError(f"shaded must list (column, row) pairs, not {shown(cell)}") from None
+    return in_range("the shaded column", column, 0, size), in_range("the shaded row", row, 0, size)

@@ -1,0 +1,5 @@
+"""Permutations, their symmetries, sums and decompositions."""
+
+from permclass.perms.perm import Perm
+
+__all__ = ["Perm"]

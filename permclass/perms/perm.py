@@ -1,0 +1,384 @@
+"""The permutation type."""
+
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import total_ordering
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from permclass._runtime.arguments import Array, in_range, integer, shown
+from permclass._runtime.memory import require_memory
+from permclass._runtime.randomness import Seed, as_generator
+from permclass.errors import InvalidTypeError, InvalidValueError, OutOfRangeError
+from permclass.patterns import search
+from permclass.patterns.basis import BasisLike, as_basis
+from permclass.patterns.entries import (
+    IDENTITIES,
+    SHORT,
+    Entries,
+    HasEntries,
+    PermLike,
+    as_array,
+    as_entries,
+    inverted,
+    packed,
+)
+from permclass.patterns.notation import write
+from permclass.patterns.pattern import PatternLike, as_pattern
+from permclass.patterns.symmetry import eight_images
+from permclass.perms import blocks, cycles
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+__all__ = ["Perm", "perms_of_rows", "trusted"]
+
+_new = object.__new__
+
+
+@total_ordering
+class Perm(HasEntries):
+    """An immutable permutation of 1..n in one-line notation.
+
+    ``p[0]`` is the first entry and ``p(1)`` is the image of 1. Positions are 0-based; values start at 1.
+    Permutations are ordered by size, then lexicographically.
+
+    Parameters
+    ----------
+    entries
+        Text, or any sequence that arranges 1..n or 0..n-1: a list, a tuple (never read as a cycle), a NumPy
+        array, a SymPy or Permuta permutation.
+
+    Examples
+    --------
+    >>> Perm("25314") == Perm([2, 5, 3, 1, 4]) == Perm("2 5 3 1 4") == Perm((1, 4, 2, 0, 3))
+    True
+    """
+
+    __slots__ = ()
+
+    def __new__(cls, entries: PermLike = ()) -> "Perm":
+        perm = _new(cls)
+        perm._entries = as_entries(entries)
+        return perm
+
+    @staticmethod
+    def identity(size: int) -> "Perm":
+        """Return 1 2 ... ``size``."""
+        return trusted(packed(np.arange(1, cycles.checked_size(size) + 1, dtype=np.int32)))
+
+    @staticmethod
+    def random(size: int, *, rng: Seed = None) -> "Perm":
+        """Return a uniformly random permutation."""
+        return trusted(packed(as_generator(rng).permutation(cycles.checked_size(size)) + 1))
+
+    @staticmethod
+    def standardize(values: Iterable[Any]) -> "Perm":
+        """Return the permutation in the same relative order as ``values``. Ties rise from left to right.
+
+        >>> Perm.standardize([0.3, 9, 1])
+        Perm('132')
+        """
+        if isinstance(values, Set | Mapping) or not isinstance(values, Iterable):
+            raise InvalidTypeError(f"standardize takes a sequence, not {shown(values)}")
+        if isinstance(values, np.ndarray):
+            if values.ndim != 1:
+                raise InvalidValueError(f"standardize takes a flat array, not one of shape {values.shape}")
+            if type(values) is np.ndarray and values.dtype.kind in "iuf" and not np.isnan(values).any():
+                return trusted(blocks.ranks(values))
+            values = values.tolist()
+        items = list(values)
+        try:
+            order = sorted(range(len(items)), key=items.__getitem__)
+            ordered = all(items[i] <= items[j] for i, j in pairwise(order[:1] + order))
+        except (TypeError, ValueError) as error:
+            raise InvalidTypeError(f"cannot order {shown(items)}: {error}") from None
+        if not ordered:
+            raise InvalidValueError(f"cannot order {shown(items)}: some values, such as NaN, do not compare")
+        return trusted(inverted(as_entries(order)))
+
+    @staticmethod
+    def from_cycles(disjoint_cycles: str | Iterable[Iterable[int]], *, size: int | None = None) -> "Perm":
+        """Return the permutation with these cycles on 1..``size``; values left out are fixed.
+
+        >>> Perm.from_cycles("(1 3 2)", size=4)
+        Perm('3124')
+        """
+        return trusted(cycles.entries_of(disjoint_cycles, size))
+
+    # Symmetries and the group
+
+    def inverse(self) -> "Perm":
+        """Return the inverse: the positions, counted from 1, of the values 1..n."""
+        inverse = _new(Perm)
+        inverse._entries = inverted(self._entries)
+        return inverse
+
+    def reverse(self) -> "Perm":
+        """Return the entries from right to left."""
+        entries = self._entries
+        return trusted(entries[::-1] if isinstance(entries, bytes) else packed(as_array(entries)[::-1]))
+
+    def complement(self) -> "Perm":
+        """Return the permutation with each value v replaced by n + 1 - v."""
+        return trusted(blocks.complemented(self._entries))
+
+    def symmetries(self) -> tuple["Perm", ...]:
+        """Return p, its reverse, complement and reverse-complement, then those four of its inverse."""
+        return eight_images(self)
+
+    def __mul__(self, other: PermLike) -> "Perm":
+        """Compose: ``(p * q)(i) == p(q(i))``. SymPy and Sage compose the other way."""
+        outer = self._entries
+        inner = other._entries if type(other) is Perm else as_entries(other)
+        if len(outer) != len(inner):
+            raise InvalidValueError(f"cannot compose permutations of sizes {len(outer)} and {len(inner)}")
+        product = _new(Perm)
+        if type(inner) is bytes:
+            product._entries = inner.translate((b"\0" + outer).ljust(256))
+        else:
+            product._entries = packed(as_array(outer)[as_array(inner) - 1])
+        return product
+
+    def __pow__(self, exponent: int) -> "Perm":
+        """Return a power; the exponent may be negative or huge."""
+        exponent = integer("the exponent", exponent)
+        square = self.inverse() if exponent < 0 else self
+        power = trusted(IDENTITIES[len(self)]) if len(self) <= SHORT else Perm.identity(len(self))
+        for bit in f"{abs(exponent):b}":
+            power = power * power * square if bit == "1" else power * power
+        return power
+
+    def cycles(self) -> list[tuple[int, ...]]:
+        """Return the cycles, fixed points included, each starting at its least value and in that order.
+
+        >>> Perm("3124").cycles()
+        [(1, 3, 2), (4,)]
+        """
+        return cycles.cycles_of(self._entries)
+
+    # Building and taking apart
+
+    def direct_sum(self, *others: PermLike) -> "Perm":
+        """Return this permutation followed by each of ``others``, above all that came before."""
+        parts = [self._entries, *map(as_entries, others)]
+        return trusted(blocks.inflated(range(1, len(parts) + 1), parts))
+
+    def skew_sum(self, *others: PermLike) -> "Perm":
+        """Return this permutation followed by each of ``others``, below all that came before."""
+        parts = [self._entries, *map(as_entries, others)]
+        return trusted(blocks.inflated(range(len(parts), 0, -1), parts))
+
+    def inflate(self, parts: Iterable[PermLike]) -> "Perm":
+        """Replace each entry by a block. An empty block deletes its entry.
+
+        >>> Perm("231").inflate(["21", "1", "12"])
+        Perm('43512')
+        """
+        if isinstance(parts, str) or not isinstance(parts, Iterable):
+            raise InvalidTypeError(f"inflate takes a list of permutations, not {shown(parts)}")
+        entries = [as_entries(part) for part in parts]
+        if len(entries) != len(self):
+            raise InvalidValueError(f"inflating {len(self)} entries takes as many blocks, not {len(entries)}")
+        return trusted(blocks.inflated(self._entries, entries))
+
+    def insert(self, position: int, value: int) -> "Perm":
+        """Return the permutation with ``value`` at the 0-based ``position``; values from it up rise by one.
+
+        >>> Perm("213").insert(1, 2)
+        Perm('3214')
+        """
+        entries, size = self._entries, len(self)
+        position, value = in_range("position", position, 0, size), in_range("value", value, 1, size + 1)
+        if isinstance(entries, bytes) and size < SHORT:
+            raised = entries.translate((b"\0" + IDENTITIES[SHORT]).replace(bytes([value]), b"") + b"\0")
+            return trusted(raised[:position] + bytes([value]) + raised[position:])
+        values = as_array(entries)
+        return trusted(packed(np.insert(values + (values >= value), position, value)))
+
+    def delete(self, position: int) -> "Perm":
+        """Return the pattern left by deleting the entry at ``position``; negative ones count from the end."""
+        entries, size = self._entries, len(self)
+        value = entries[in_range("position", position, -size, size - 1)]
+        if isinstance(entries, bytes):
+            return trusted(
+                entries.translate(b"\0" + IDENTITIES[value] + IDENTITIES[SHORT][value - 1 : -1], bytes([value]))
+            )
+        values = np.delete(as_array(entries), position)
+        return trusted(packed(values - (values > value)))
+
+    def sum_decomposition(self) -> list["Perm"]:
+        """Return the sum-indecomposable permutations whose direct sum this is, in linear time."""
+        return list(map(trusted, blocks.sum_parts(self._entries)))
+
+    def skew_decomposition(self) -> list["Perm"]:
+        """Return the skew-indecomposable permutations whose skew sum this is, in linear time."""
+        return list(map(trusted, blocks.skew_parts(self._entries)))
+
+    def substitution_decomposition(self) -> tuple["Perm", list["Perm"]]:
+        """Return the simple permutation that this one inflates, and the blocks, in O(n log n) time.
+
+        They are unique once the first block under 12 is sum-indecomposable and the first under 21 is
+        skew-indecomposable (Albert and Atkinson's convention).
+
+        >>> Perm("32514").substitution_decomposition()
+        (Perm('2413'), [Perm('21'), Perm('1'), Perm('1'), Perm('1')])
+        """
+        skeleton, parts = blocks.substitution_parts(self._entries)
+        return trusted(skeleton), list(map(trusted, parts))
+
+    def is_simple(self) -> bool:
+        """Tell whether no run of 2 to n - 1 positions holds a run of values, in O(n log n) time."""
+        return blocks.is_simple(self._entries)
+
+    # Patterns
+
+    def contains(self, pattern: PatternLike) -> bool:
+        """Tell whether the pattern occurs.
+
+        Classical and vincular patterns take O(n) time at size 3 and O(n²) at size 4.
+
+        >>> Perm("25314").contains("2413"), Perm("25314").contains("2-41-3")
+        (True, False)
+        """
+        pattern = as_pattern(pattern)
+        matcher: search.Matcher = pattern._matcher or search.matcher_of(pattern)
+        return matcher.found_in(self._entries)
+
+    def avoids(self, *patterns: BasisLike) -> bool:
+        """Tell whether none of the patterns occurs. They are given as to :func:`Av`."""
+        return not any(map(self.contains, as_basis(*patterns)))
+
+    def find(self, pattern: PatternLike, *, progress: bool = True) -> tuple[int, ...] | None:
+        """Return the 0-based positions of some occurrence, or ``None``, as fast as :meth:`contains`."""
+        return search.find_occurrence(self._entries, as_pattern(pattern), progress=progress)
+
+    def occurrences(self, pattern: PatternLike) -> Iterator[tuple[int, ...]]:
+        """Yield the 0-based positions of each occurrence, lazily and in lexicographic order.
+
+        >>> list(Perm("25314").occurrences("231"))
+        [(0, 1, 3), (0, 2, 3)]
+        """
+        return search.occurrences(self._entries, as_pattern(pattern))
+
+    def count_occurrences(self, pattern: PatternLike, *, progress: bool = True) -> int:
+        """Return the number of occurrences, by visiting each."""
+        return search.count_occurrences(self._entries, as_pattern(pattern), progress=progress)
+
+    # Conversions
+
+    def to_numpy(self) -> NDArray[np.int64]:
+        """Return the values 1..n as a new array. Subtract 1 to index with it."""
+        return as_array(self._entries).astype(np.int64)
+
+    def to_sympy(self) -> Any:
+        """Return the ``sympy.combinatorics.Permutation`` on 0..n-1, which ``Perm`` reads back."""
+        from sympy.combinatorics import Permutation
+
+        return Permutation([value - 1 for value in self._entries])
+
+    def inversion_graph(self) -> "nx.Graph[int]":
+        """Return the graph on the values 1..n in which two are joined if the larger stands first."""
+        import networkx as nx
+
+        size = len(self)
+        # Inversions are at least half of the total displacement (Diaconis and Graham), and at most all of it.
+        displacement = int(np.abs(self.to_numpy() - np.arange(1, size + 1)).sum())
+        require_memory(250 * size + 100 * displacement, "the inversion graph")
+        graph: nx.Graph[int] = nx.empty_graph(range(1, size + 1))
+        rising: list[int] = []
+        for value in self._entries:
+            place = bisect(rising, value)
+            graph.add_edges_from((larger, value) for larger in rising[place:])
+            rising.insert(place, value)
+        return graph
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        if copy is False:
+            raise InvalidValueError("a Perm is immutable, so its array is always a copy")
+        return np.asarray(self.to_numpy(), dtype)
+
+    # The sequence and the function
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._entries)
+
+    def __reversed__(self) -> Iterator[int]:
+        return iter(self._entries[::-1])
+
+    @overload
+    def __getitem__(self, position: SupportsIndex) -> int: ...
+    @overload
+    def __getitem__(self, position: slice) -> tuple[int, ...]: ...
+    def __getitem__(self, position: SupportsIndex | slice) -> int | tuple[int, ...]:
+        try:
+            return tuple(self._entries[position]) if type(position) is slice else self._entries[position]
+        except IndexError:
+            raise OutOfRangeError(f"position {shown(position)} is out of range at size {len(self)}") from None
+        except (TypeError, NotImplementedError):
+            raise InvalidTypeError(f"a position is an integer or a slice, not {shown(position)}") from None
+
+    def __call__(self, argument: int) -> int:
+        """Return the image of ``argument``, one of 1..n."""
+        return self._entries[in_range("the argument", argument, 1, len(self._entries)) - 1]
+
+    def index(self, value: int) -> int:
+        """Return the 0-based position of ``value``."""
+        entries, value = self._entries, in_range("value", value, 1, len(self))
+        return entries.index(value) if isinstance(entries, bytes) else int((as_array(entries) == value).argmax())
+
+    def __eq__(self, other: object) -> bool:
+        return self._entries == other._entries if isinstance(other, Perm) else NotImplemented
+
+    def __lt__(self, other: "Perm") -> bool:
+        if not isinstance(other, Perm):
+            return NotImplemented
+        mine, theirs = self._entries, other._entries
+        if len(mine) != len(theirs):
+            return len(mine) < len(theirs)
+        if isinstance(mine, bytes):
+            return mine < bytes(theirs)
+        first_difference = int((as_array(mine) != as_array(theirs)).argmax())
+        return mine[first_difference] < theirs[first_difference]
+
+    def __hash__(self) -> int:
+        entries = self._entries
+        return hash(entries if type(entries) is bytes else bytes(entries))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Perm, (list(self._entries),)
+
+    def __str__(self) -> str:
+        return write(self._entries)
+
+    def __repr__(self) -> str:
+        return f"Perm('{self}')"
+
+    def __contains__(self, item: object) -> NoReturn:
+        raise InvalidTypeError("`q in p` is ambiguous for a Perm: use p.contains(q) for a pattern")
+
+    def __add__(self, other: object) -> NoReturn:
+        raise InvalidTypeError("`p + q` is ambiguous for a Perm: use p.direct_sum(q) or p.skew_sum(q)")
+
+    __radd__ = __sub__ = __add__
+
+
+def trusted(entries: Entries) -> Perm:
+    """Wrap entries that the library made itself."""
+    perm = _new(Perm)
+    perm._entries = entries
+    return perm
+
+
+def perms_of_rows(rows: Array) -> list[Perm]:
+    """Wrap each row of an array that the library made itself."""
+    count, size = rows.shape
+    if not 0 < size <= SHORT:
+        return [trusted(packed(row.astype(np.int32))) for row in rows]
+    return list(map(trusted, rows.astype(np.uint8).view(f"V{size}").reshape(count).tolist()))

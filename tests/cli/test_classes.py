@@ -1,0 +1,67 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from permclass import Av
+from permclass.cli import main
+
+
+def run(*arguments, status=0):
+    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.output
+
+
+def test_count():
+    assert run("count", "2-41-3", "3-14-2", "-n", "16").splitlines()[-1] == "16 16458756586"
+    assert json.loads(run("count", "Av(231)", "-n", "3", "--json")) == {"basis": ["231"], "counts": [1, 1, 2, 5]}
+    assert run("count", "2341", "Pattern('3241', shaded=[(1, 4)])", "-n", "5").split()[-1] == "91"
+
+
+@pytest.mark.parametrize(("basis", "size"), [("231", 0), ("231", 1), ("231", 9), ("231", 11), ("12, 21", 3)])
+def test_list(basis, size):
+    members = list(Av(basis).members(size))
+    assert run("list", basis, "-n", str(size)).splitlines() == list(map(str, members))
+    assert json.loads(run("list", basis, "-n", str(size), "--json")) == list(map(list, members))
+
+
+def test_sample():
+    expected = Av("1324").samples(12, 3, rng=5)
+    assert run("sample", "1324", "-n", "12", "-k", "3", "--seed", "5").splitlines() == list(map(str, expected))
+    assert json.loads(run("sample", "1324", "-n", "12", "-k", "0", "--json")) == []
+
+
+def test_check_shows_the_occurrence():
+    assert run("check", "25314", "2-41-3").startswith("yes")
+    assert run("check", "25314", "2413", status=1).splitlines() == [
+        "no: 2413 occurs as the values 2 5 1 4, at 0-based positions 0 1 3 4",
+        "2 5 3 1 4",
+        "^ ^   ^ ^",
+    ]
+    report = json.loads(run("check", "25314", "2413", "--json", status=1))
+    assert (report["member"], report["positions"], report["values"]) == (False, [0, 1, 3, 4], [2, 5, 1, 4])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["count", "1224", "-n", "3"], "2 is repeated"),
+        (["count", "12", "-n", "-1"], "at least 0"),
+        (["count", "1324", "-n", "99999"], "limit"),
+        (["sample", "1", "-n", "2"], "no member"),
+        (["check", "1x", "12"], "'x'"),
+    ],
+)
+def test_errors_name_the_cause(arguments, cause):
+    assert cause in run(*arguments, status=2)
+
+
+def test_a_closed_pipe_ends_a_listing_quietly():
+    command = [sys.executable, "-m", "permclass", "list", "1324", "-n", "16"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"1 2 3 4")
+        process.stdout.close()
+        assert process.stderr.read() == b""
