@@ -97,5 +97,7 @@ def listing(options: Namespace) -> None:
     rate = 3.824112 / best_time(lambda: deque(Av("1324").members(11, method="general"), maxlen=0))
     report("`members`, millions a second", f"{rate:.1f}", "2", rate >= 2, f"Permuta {permuta_rate():.2f}")
     report_time("100,000 samples of Av(1324) at 16", best_time(lambda: Av("1324").samples(16, 100_000, rng=0)))
-    code = "import os, sys; sys.stdout = open(os.devnull, 'w'); from permclass.cli import main; main('list 1324 -n 11'.split())"
+    code = (
+        "import os, sys, permclass.cli as cli; sys.stdout = open(os.devnull, 'w'); cli.main('list 1324 -n11'.split())"
+    )
     report_time("`permclass list 1324 -n 11`, wall time", min(fresh_process(code)[0] for _ in range(2)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import accumulate
+from math import inf
 from typing import TypeVar
 
 import numpy as np
@@ -66,12 +67,13 @@ def general_counts(basis: Sequence[Pattern], size: int, method: str, job: Job) -
         method,
         [partial(merge, stages) for stages in images()],
         walk,
-        _MAX_SECONDS * job.workers,
+        job,
+        inf,
     )
 
 
-def general_level(basis: Sequence[Pattern], size: int, method: str, job: Job, seconds: float | None = None) -> Level:
-    """Return the members of one size, ready to list, rank and unrank, if that takes under ``seconds``."""
+def general_level(basis: Sequence[Pattern], size: int, method: str, job: Job, patience: float = inf) -> Level:
+    """Return the members of one size, unless that looks like taking over ``patience`` seconds."""
     patterns = _relevant(basis, size)
     stages = cache(partial(Stages, patterns))
 
@@ -94,7 +96,7 @@ def general_level(basis: Sequence[Pattern], size: int, method: str, job: Job, se
         costs = _searching_costs(patterns, nodes, 300)
         return ListedLevel(np.concatenate(found)), [c._replace(memory=1 + 3 * c.size * counts[c.size]) for c in costs]
 
-    return _run(patterns, size, method, [merge], walk, seconds or _MAX_SECONDS * job.workers)
+    return _run(patterns, size, method, [merge], walk, job, patience)
 
 
 def streamed_members(basis: Sequence[Pattern], size: int, job: Job) -> Iterator[Array]:
@@ -114,11 +116,12 @@ def _run(
     method: str,
     merges: Sequence[Callable[[int, bool], tuple[R, list[Cost]]]],
     walk: Callable[[int, bool], tuple[R, list[Cost]]],
-    seconds: float,
+    job: Job,
+    patience: float,
 ) -> R:
     longest = max(map(len, patterns), default=1)
     if size <= _TINY and len(patterns) <= 40 and method != "walk":
-        with small_job(0.02 + 0.01 * len(patterns) * 2.0 ** (size - 7)):
+        with small_job(0.01 + 0.004 * len(patterns) * 2.0 ** (size - 7)):
             return merges[0](size, True)[0]
     contenders: list[Contender[R]] = []
     if method != "walk":
@@ -127,7 +130,7 @@ def _run(
         contenders += [Contender(merge, first_size, overhead, merge is merges[0]) for merge in merges]
     if method != "merge":
         contenders.append(Contender(walk, 6, 3e4, favoured=True))
-    return race(contenders, size, longest=longest, seconds=seconds)
+    return race(contenders, size, longest=longest, seconds=_MAX_SECONDS * job.workers, patience=patience)
 
 
 def _merge(stages: Stages, sizes: Sequence[int], floor: int, job: Job) -> tuple[StateGraph, Cost]:

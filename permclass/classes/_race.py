@@ -68,16 +68,19 @@ class Contender(Generic[R]):
         return log(max(last.nanoseconds / before.nanoseconds, 1)) / (last.size - before.size)
 
 
-def race(contenders: Sequence[Contender[R]], size: int, *, longest: int, seconds: float) -> R:
+def race(contenders: Sequence[Contender[R]], size: int, *, longest: int, seconds: float, patience: float) -> R:
     """Do the job at ``size`` in the way that looks cheapest. If all pass a limit, raise the first one's error.
 
-    ``longest`` is the size of the longest pattern, below which nothing can be learnt about growth.
+    ``longest`` is the size of the longest pattern, below which nothing can be learnt about growth. A
+    contender is dropped if it is sure to need over ``seconds``; the job, if it looks like taking over ``patience``.
     """
     running = dict(enumerate(contenders))
     errors: dict[int, LimitError] = {}
     while running:
         index, trial_size = _next_step(running, size)
         contender = running[index]
+        if contender.forecast(trial_size) > 1e9 * patience * (1 if trial_size == size else 0.1):
+            raise LimitError(f"size {size} looks like taking over {patience} seconds")
         try:
             result, costs = contender.attempt(trial_size, trial_size == size)
             if trial_size == size:
@@ -106,7 +109,7 @@ def _next_step(running: dict[int, Contender[R]], size: int) -> tuple[int, int]:
         if len(contender.costs) < 2:
             worthwhile = index == leader or price < best / 12
         else:
-            worthwhile = price < best * max(best / forecasts[index] / 12, 1 / 256)
+            worthwhile = price < best * max(best / forecasts[index] / 64, 1 / 512)
         if worthwhile and (trial_size < size or price < best / 12):
             trials.append((price, index, min(trial_size, size)))
     return min(trials)[1:] if trials else (leader, size)

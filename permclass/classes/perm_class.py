@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from math import inf
 from typing import Any, Literal, NoReturn, TypeAlias, get_args
 
 import numpy as np
@@ -23,7 +24,7 @@ __all__ = ["METHODS", "Av", "Method", "PermClass"]
 Method: TypeAlias = Literal["auto", "general", "merge", "walk"]
 METHODS: tuple[str, ...] = get_args(Method)
 
-_PATIENCE = 10.0  # seconds that a lazy listing may spend before its first member
+_PATIENCE = 5.0  # seconds that a lazy listing may spend before its first member
 
 
 class PermClass:
@@ -104,7 +105,7 @@ class PermClass:
         size = natural("size", size)
         with Job("Listing", workers=workers, progress=progress) as job:
             try:
-                return self._level(size, method, job, None if method == "walk" else _PATIENCE).batches()
+                return self._level(size, method, job, inf if method == "walk" else _PATIENCE).batches()
             except LimitError:
                 if method == "walk":
                     raise
@@ -149,7 +150,7 @@ class PermClass:
         size = natural("size", size)
         with Job("Unranking", workers=workers, progress=progress) as job:
             level = self._level(size, method, job)
-        return perms_of_rows(level.unrank(np.array([in_range("rank", rank, 0, level.count - 1)], object)))[0]
+        return next(perms_of_rows(level.unrank(np.array([in_range("rank", rank, 0, level.count - 1)], object))))
 
     def sample(
         self, size: int, *, rng: Seed = None, method: Method = "auto", workers: int = 1, progress: bool = True
@@ -205,13 +206,13 @@ class PermClass:
         texts = (str(pattern) for pattern in self._basis)
         return f"Av({', '.join(text if text.startswith('Pattern') else repr(text) for text in texts)})"
 
-    def _level(self, size: int, method: str, job: Job, seconds: float | None = None) -> Level:
+    def _level(self, size: int, method: str, job: Job, patience: float = inf) -> Level:
         """Return a level; the last one is kept, since samples and ranks come in runs."""
         one_of("method", method, METHODS)
         last = self._last_level
         if last is None or (last[0], last[1].size) != (method, size):
             last = self._last_level = None  # freed before the next one is built
-            last = self._last_level = method, general_level(self._basis, size, method, job, seconds)
+            last = self._last_level = method, general_level(self._basis, size, method, job, patience)
         return last[1]
 
 

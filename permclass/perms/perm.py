@@ -376,9 +376,13 @@ def trusted(entries: Entries) -> Perm:
     return perm
 
 
-def perms_of_rows(rows: Array) -> list[Perm]:
+def perms_of_rows(rows: Array) -> Iterator[Perm]:
     """Wrap each row of an array that the library made itself."""
     count, size = rows.shape
     if not 0 < size <= SHORT:
-        return [trusted(packed(row.astype(np.int32))) for row in rows]
-    return list(map(trusted, rows.astype(np.uint8).view(f"V{size}").reshape(count).tolist()))
+        yield from (trusted(packed(row.astype(np.int32))) for row in rows)
+        return
+    for entries in rows.astype(np.uint8).view(f"V{size}").reshape(count).tolist():
+        perm = _new(Perm)  # `trusted`, without the call that would double the time
+        perm._entries = entries
+        yield perm

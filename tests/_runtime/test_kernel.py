@@ -12,7 +12,7 @@ def test_small_questions_load_nothing_heavy():
 import sys, permclass as pc
 print(pc.Perm("3 1 4 10 5 9 2 6 8 7").contains("2413"), pc.Av("2-41-3", "3-14-2").counts(7)[-1], pc.Av("1324").count(7))
 print(pc.Av("231").unrank(5, 41), len(pc.Av("231").array(5)), pc.Perm("2413").is_simple(), pc.Perm("2413").find("21"))
-print(pc.Av("132").count(4, method="merge"), pc.Perm.identity(60).contains("132"), {HEAVY})"""
+print(pc.Av("132").count(4, method="merge"), pc.Perm.identity(300).contains("132"), {HEAVY})"""
     assert run_python(code, PYTHONWARNINGS="error").splitlines() == [
         "True 2074 2762",
         "54321 42 True (1, 2)",

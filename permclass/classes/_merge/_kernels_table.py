@@ -56,7 +56,7 @@ def list_members(
             for at in range(prefix):
                 member[np.uint64(at)] = row[np.uint64(at)]
             for at in range(ending):
-                member[np.uint64(prefix + at)] = row[np.uint64(prefix + order[np.uint64(at)])]
+                member[np.uint64(prefix + at)] = row[np.uint64(prefix + np.int64(order[np.uint64(at)]))]
             done += 1
         if done == len(out):
             return

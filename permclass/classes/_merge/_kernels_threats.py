@@ -7,7 +7,7 @@ they cut the unplaced values into *bands*.
 
 import numpy as np
 
-from permclass._runtime._kernels_bits import ONE, lowest_bit, popcount
+from permclass._runtime._kernels_bits import ONE, lowest_bit
 from permclass._runtime.arguments import Array
 from permclass._runtime.kernel import kernel
 
@@ -153,23 +153,3 @@ def hasse(implied: Array, start: int, stop: int, weaker: Array) -> None:
                 for word in range(group + 1, implied.shape[1]):
                     weaker[kind, word] &= ~implied[other, word]
             weaker[kind, group] = kept
-
-
-@kernel
-def count_survivors(
-    states: Array, starts: Array, start: int, stop: int, spoiled: Array, total: int, counts: Array
-) -> None:
-    """Count the orders of the last values that no threat of a state spoils; ``spoiled`` has a bit for each."""
-    words = spoiled.shape[1]
-    union = np.empty(words, np.int64)
-    for state in range(start, stop):
-        for word in range(words):
-            union[word] = 0
-        for at in range(starts[state], starts[state + 1]):
-            kind = states[at]
-            for word in range(words):
-                union[word] |= spoiled[kind, word]
-        lost = 0
-        for word in range(words):
-            lost += popcount(union[word])
-        counts[state] = total - lost

@@ -74,27 +74,26 @@ class Automaton:
 
     def _enumerate(self, stages: Stages, sizes: Collection[int]) -> Iterator[tuple[Array, Array]]:
         """From the top layer down, yield the moves of every threat that can arise, and the opening ones."""
-        threats = KeySet()
+        found = KeySet()
         for left in range(max(sizes), -1, -1):
             openers = list(islice(stages.opening_threats(left), MAX_THREATS + 1)) if left in sizes else []
-            opening = np.array([FATAL]) if [FATAL] in openers else threats.add_lists(openers)
+            opening = np.array([FATAL]) if [FATAL] in openers else found.add_lists(openers)
+            (threats,), found = found.keys(), KeySet()
             _check_threats(threats.size)
             self._reserve(8 * threats.size * left)
             moves = np.full((threats.size, left, 2), GONE, np.int32)
-            following = KeySet()
             batch = 1 + (1 << 15) // max(left, 1)
             for start in range(0, threats.size * bool(left), batch):
                 stop = min(start + batch, threats.size)
                 room = 2 * left * (stop - start)
                 keys = np.empty(room * (stages.width + 1), np.uint16)
                 starts, places = np.empty(room + 1, np.int64), np.empty(room, np.int64)
-                source = stages.table, threats.data, threats.starts, start, stop, left
+                source = stages.table, *threats, start, stop, left
                 count = move_threats(*source, moves.reshape(-1), keys, starts, places)
-                following.add(keys, starts, places[:count], moves.reshape(-1))
+                found.add(keys, starts, places[:count], moves.reshape(-1))
                 self._job.advance()
             self.work += 30 * moves.size
             yield moves, opening
-            threats = following
 
     def _add_layer(self, moves: Array, weaker_below: Array) -> tuple[Array, Array]:
         """Sort out a layer's threats; return the kind of each, and the Hasse diagram of the kinds."""

@@ -9,19 +9,19 @@ import numpy as np
 from permclass._runtime.arguments import Array
 from permclass._runtime.job import Job
 from permclass._runtime.memory import require_memory
-from permclass.classes._merge._kernels_states import add_children, expand, renumber
-from permclass.classes._merge._kernels_threats import FATAL, count_survivors
+from permclass.classes._merge._kernels_states import add_children, count_survivors, expand
+from permclass.classes._merge._kernels_threats import FATAL
 from permclass.classes._merge.automaton import Automaton, State
-from permclass.classes._merge.keys import KeySet
+from permclass.classes._merge.keys import Keys, KeySet
 
 __all__ = ["StateGraph", "children"]
 
-_BATCH = 1 << 17  # threats moved in one kernel call
+_BATCH = 1 << 18  # threats moved in one kernel call
 _BIG_INTEGER = 56  # bytes, with its pointer
 
 
 class StateGraph:
-    """The states with r values unplaced are numbered from 0, for each r from ``floor`` up.
+    """The states with r values unplaced have numbers, for each r from ``floor`` up.
 
     ``edges[r][state, v]`` is the state after placing the v-th smallest of them, or FATAL. ``counts[r][state]``
     is the number of ways to finish, and ``counts[r][FATAL]`` is 0. At ``floor`` and below, every order of the
@@ -39,21 +39,18 @@ class StateGraph:
         self.counts: dict[int, Array] = {}
         self.roots = dict.fromkeys(roots, FATAL)
 
-        states = KeySet()
+        found = KeySet()
         spoiled = list(automaton.spoiled_orders(floor))
         for left in range(top, -1, -1):
             if (root := roots.get(left)) is not None:
-                self.roots[left] = int(states.add_lists([root])[0])
-            states.freeze()
+                self.roots[left] = int(found.add_lists([root])[0])
+            shards, found = found.keys(), KeySet()
             if left > floor:
-                job.stage(f"entry {top - left + 1} of {top - floor}", states.size)
-                states = self._expand(states, automaton, left)
+                job.stage(f"entry {top - left + 1} of {top - floor}", sum(states.size for states in shards))
+                found = self._expand(shards, automaton, left)
             else:
-                counts = self.counts[left] = np.zeros(states.size + 1, np.int64)
-                job.stage("the last entries", states.size)
-                job.split(partial(_finish, states, spoiled[left], factorial(left), counts), states.size, 4096)
-                self.work += spoiled[left].shape[1] * (states.mass + 2 * states.size) / 8
-                states = KeySet()
+                job.stage("the last entries", sum(states.size for states in shards))
+                self.counts[left] = self._finish(shards, spoiled[left], factorial(left))
         job.stage("adding up", sum(map(len, self.edges.values())))
         for left in range(floor + 1, top + 1):
             self.counts[left] = self._add_up(self.edges[left], self.counts[left - 1])
@@ -61,40 +58,45 @@ class StateGraph:
     def count(self, size: int) -> int:
         return int(self.counts[size][self.roots[size]])
 
-    def _expand(self, states: KeySet, automaton: Automaton, left: int) -> KeySet:
-        job, words = self._job, automaton.layers[left - 1].implied.shape[1]
-        self._reserve(4 * left * states.size, states.nbytes)
-        edges = self.edges[left] = np.full((states.size, left), FATAL, np.int32)
-        flat = edges.reshape(-1)
-        self.work += left * (12 * states.size + (3 + words / 8) * states.mass)
-        batches = list(_batches(states, _BATCH // left))
-        # Each thread fills a set of its own, from neighbouring states while it can: they share most children.
-        shares = np.array_split(np.arange(len(batches)), max(1, min(job.workers, len(batches) // 2)))
-        queues = [[batches[index] for index in share[::-1]] for share in shares]
-        found = [KeySet() for _ in queues]
+    def _expand(self, shards: list[Keys], automaton: Automaton, left: int) -> KeySet:
+        words, numbers = automaton.layers[left - 1].implied.shape[1], _numbers(shards)
+        held = sum(states.data.nbytes + states.starts.nbytes for states in shards)
+        self._reserve(4 * left * numbers, held)
+        self.work += left * (12 * numbers + (3 + words / 8) * sum(states.mass for states in shards))
+        edges = self.edges[left] = np.empty((numbers, left), np.int32)
+        by_shard = edges.reshape(-1, len(shards), left)
+        for index, states in enumerate(shards):
+            by_shard[states.size :, index] = FATAL
+        # Batches that are close in the order of arrival share most of their children, and so the cache.
+        batches = sorted((*span, index) for index, states in enumerate(shards) for span in _spans(states, left))
+        threads = min(self._job.workers, 1 + len(batches) // 4)
+        found, run = KeySet(threads), 1 + len(batches) // (16 * threads)
 
-        def work(worker: int) -> list[tuple[int, int]]:
-            done = []
-            while batch := _take(queues, worker):
-                start, stop = batch
-                found[worker].add(*children(automaton, left, states.data, states.starts, start, stop), flat)
-                self._reserve(0, states.nbytes + sum(part.nbytes for part in found) * 3 // 2)
-                job.advance(stop - start)
-                done.append(batch)
-            return done
+        def work(first: int) -> None:
+            for start, stop, index in batches[first : first + run]:
+                rows = np.full((stop - start, left), FATAL, np.int32)
+                found.add(*children(automaton, left, shards[index], start, stop), rows.reshape(-1))
+                by_shard[start:stop, index] = rows
+                self._reserve(0, held + found.nbytes * 3 // 2)
+                self._job.advance(stop - start)
 
-        done_by = job.map(work, range(len(queues)))
-        for other, done in zip(found[1:], done_by[1:], strict=True):
-            numbers = found[0].absorb(other, job)
-            for start, stop in done:
-                renumber(flat[start * left : stop * left], numbers)
-        return found[0]
+        self._job.map(work, range(0, len(batches), run))
+        return found
+
+    def _finish(self, shards: list[Keys], spoiled: Array, total: int) -> Array:
+        counts = np.zeros(_numbers(shards) + 1, np.int64)
+        for index, states in enumerate(shards):
+            self._job.split(
+                partial(count_survivors, *states, spoiled, total, counts, len(shards), index), states.size, 4096
+            )
+            self.work += spoiled.shape[1] * (states.mass + 2 * states.size) / 8
+        return counts
 
     def _add_up(self, edges: Array, below: Array) -> Array:
         if below.dtype != object and int(below.max()) * edges.shape[1] < 2**63:
             self._reserve(8 * len(edges))
             counts = np.zeros(len(edges) + 1, np.int64)
-            self._job.split(lambda start, stop: add_children(edges, below, start, stop, counts), len(edges), 1 << 16)
+            self._job.split(partial(add_children, edges, below, counts), len(edges), 1 << 16)
             return counts
         self._reserve((_BIG_INTEGER + int(below.max()).bit_length() // 7) * len(edges), _BIG_INTEGER * len(below))
         below, counts = below.astype(object), np.zeros(len(edges) + 1, object)
@@ -109,34 +111,25 @@ class StateGraph:
         require_memory(self.nbytes + passing, "the table of merged prefixes")
 
 
-def children(
-    automaton: Automaton, left: int, states: Array, state_starts: Array, start: int, stop: int
-) -> tuple[Array, Array, Array]:
-    """Return the keys that follow some states, where each starts, and its place ``state * left + value``."""
-    keys = np.empty(2 * left * int(state_starts[stop] - state_starts[start]), np.uint16)
+def children(automaton: Automaton, left: int, states: Keys, start: int, stop: int) -> tuple[Array, Array, Array]:
+    """Return the keys that follow some states, where each starts, and its place ``(state - start) * left + value``."""
+    keys = np.empty(2 * left * int(states.starts[stop] - states.starts[start]), np.uint16)
     starts = np.empty(left * (stop - start) + 1, np.int64)
     places = np.empty_like(starts)
     moves, implied = automaton.layers[left].moves, automaton.layers[left - 1].implied
-    count = expand(states, state_starts, start, stop, moves, implied, keys, starts, places)
+    count = expand(states.data, states.starts[start : stop + 1], moves, implied, keys, starts, places)
     return keys, starts, places[:count]
 
 
-def _finish(states: KeySet, spoiled: Array, total: int, counts: Array, start: int, stop: int) -> None:
-    count_survivors(states.data, states.starts, start, stop, spoiled, total, counts)
+def _numbers(shards: list[Keys]) -> int:
+    """Return the range of the states' numbers. Where shards are uneven, a few stand for no state."""
+    return len(shards) * max(states.size for states in shards)
 
 
-def _batches(states: KeySet, mass: int) -> Iterator[tuple[int, int]]:
+def _spans(states: Keys, left: int) -> Iterator[tuple[int, int]]:
     start = 0
     while start < states.size:
-        fitting = int(np.searchsorted(states.starts[: states.size + 1], states.starts[start] + mass, "right"))
+        fitting = int(states.starts.searchsorted(states.starts[start] + _BATCH // left, "right"))
         stop = max(fitting - 1, start + 1)
         yield start, stop
         start = stop
-
-
-def _take(queues: list[list[tuple[int, int]]], worker: int) -> tuple[int, int] | None:
-    """Return the worker's next batch, or else the last one of the busiest worker."""
-    try:
-        return queues[worker].pop() if queues[worker] else max(queues, key=len).pop(0)
-    except IndexError:
-        return None

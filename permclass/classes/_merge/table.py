@@ -15,6 +15,7 @@ from permclass.classes._merge._kernels_table import descend, list_members
 from permclass.classes._merge._kernels_threats import FATAL
 from permclass.classes._merge.automaton import Automaton, State
 from permclass.classes._merge.graph import StateGraph, children
+from permclass.classes._merge.keys import Keys
 
 __all__ = ["Table", "stream"]
 
@@ -65,7 +66,7 @@ class Table(Level):
     @cached_property
     def _listing(self) -> tuple[Array, Array, Array, Array]:
         """The live edges in one array with the offset of each level, and the endings that are worth storing."""
-        require_memory(10 * sum(edges.size for edges in self._edges.values()), "listing")
+        require_memory(14 * sum(edges.size for edges in self._edges.values()), "listing")
         live = [np.zeros((0, 0), np.int32)]
         for left in range(1, self.size + 1):
             edges = self._edges[left]
@@ -110,7 +111,8 @@ def stream(automaton: Automaton, size: int) -> Iterator[Array]:
                 found += 1
                 yield np.hstack([np.full((len(endings), size - left), prefix, values.dtype), values[endings]])
             continue
-        keys, starts, choices = children(automaton, left, np.array(state, np.uint16), np.array([0, len(state)]), 0, 1)
+        alone = Keys(np.array(state, np.uint16), np.array([0, len(state)]))
+        keys, starts, choices = children(automaton, left, alone, 0, 1)
         for at, choice in reversed(list(enumerate(choices.tolist()))):
             child = [*prefix, unplaced[choice], *unplaced[:choice], *unplaced[choice + 1 :]]
             stack.append((child, left - 1, tuple(keys[starts[at] : starts[at + 1]].tolist()), -1))
