@@ -3,12 +3,13 @@
 import argparse
 import sys
 
-from benchmarks import classes, harness, perms
+from benchmarks import classes, families, harness, perms
 
 SUITES = {
     "peer": classes.against_cpp,
     "counting": classes.counting,
     "listing": classes.listing,
+    "families": families.families,
     "perms": perms.small_operations,
     "search": perms.long_searches,
     "startup": perms.startup,

@@ -4,19 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from permclass._runtime.memory import memory_limit, set_memory_limit
-from permclass.classes import Av, PermClass
+from permclass.classes import Av, PermClass, SuccessionRule
 from permclass.errors import LimitError, PermclassError
 from permclass.patterns import Pattern
-from permclass.perms import Perm
+from permclass.perms import DecompositionTree, Perm
 
 __version__ = "0.1.0"
 __all__ = [
     "Av",
+    "DecompositionTree",
     "LimitError",
     "Pattern",
     "Perm",
     "PermClass",
     "PermclassError",
+    "SuccessionRule",
     "memory_limit",
     "set_memory_limit",
 ]

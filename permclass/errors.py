@@ -5,6 +5,7 @@ __all__ = [
     "InvalidValueError",
     "LimitError",
     "MissingExtraError",
+    "NotKnownError",
     "OutOfRangeError",
     "PermclassError",
 ]
@@ -28,6 +29,10 @@ class OutOfRangeError(InvalidValueError, IndexError):
 
 class LimitError(PermclassError, MemoryError):
     """The work would pass the memory limit or another documented limit."""
+
+
+class NotKnownError(PermclassError, ValueError, NotImplementedError):
+    """No formula or rule of the kind asked for is known for this class."""
 
 
 class MissingExtraError(PermclassError, ImportError):

@@ -9,6 +9,7 @@ from scipy.stats import chisquare
 
 DATA = Path(__file__).parent / "data"
 SEQUENCES = json.loads((DATA / "sequences.json").read_text())
+VECTORS = json.loads((DATA / "vectors.json").read_text())
 
 
 def run_python(code, **environment):

@@ -1,7 +1,7 @@
 """Slow transcriptions of the definitions. Nothing here imports the package."""
 
 from functools import cache
-from itertools import combinations, permutations
+from itertools import combinations, groupby, permutations
 
 
 @cache
@@ -63,3 +63,57 @@ def is_sum(perm):
 
 def is_skew_sum(perm):
     return is_sum(perm[::-1])
+
+
+def clump_words(perm):
+    """For each descent, the side on which each value inside it stands."""
+    return {
+        i: "".join("L" if perm.index(value) < i else "R" for value in range(perm[i + 1] + 1, perm[i]))
+        for i in range(len(perm) - 1)
+        if perm[i] > perm[i + 1]
+    }
+
+
+def max_clumps(perm):
+    return max((len(list(groupby(word))) for word in clump_words(perm).values()), default=0)
+
+
+def descents(perm):
+    return sum(perm[i] > perm[i + 1] for i in range(len(perm) - 1))
+
+
+def left_to_right_maxima(perm):
+    return sum(all(value > other for other in perm[:i]) for i, value in enumerate(perm))
+
+
+@cache
+def patterns_in(perm):
+    """The classical patterns of size 4, and those with their middle entries adjacent as `(values, 2)`."""
+    found = set()
+    for positions in combinations(range(len(perm)), 4):
+        values = _standardized(tuple(perm[i] for i in positions))
+        found |= {values, (values, 2)} if positions[1] + 1 == positions[2] else {values}
+    return frozenset(found)
+
+
+_standardized = cache(standardize)
+_2413, _3142, _2143, _3412 = (2, 4, 1, 3), (3, 1, 4, 2), (2, 1, 4, 3), (3, 4, 1, 2)
+_FORBIDDEN = {
+    "separable": {_2413, _3142},
+    "skew_merged": {_2143, _3412},
+    "separable_skew_merged": {_2413, _3142, _2143, _3412},
+    "baxter": {(_2413, 2), (_3142, 2)},
+    "twisted_baxter": {(_2413, 2), (_3412, 2)},
+    "semi_baxter": {(_2413, 2)},
+    "strong_baxter": {(_2413, 2), (_3142, 2), (_3412, 2)},
+}
+
+
+def is_in_family(name, perm):
+    """`name` is a family's, or the k of the k-clumped permutations."""
+    return max_clumps(perm) <= name if isinstance(name, int) else not patterns_in(perm) & _FORBIDDEN[name]
+
+
+@cache
+def family(name, n):
+    return [p for p in all_perms(n) if is_in_family(name, p)]

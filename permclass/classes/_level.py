@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from permclass._runtime.arguments import Array
+from permclass._runtime.randomness import uniform_below
 
 __all__ = ["Level", "ListedLevel", "entry_type"]
 
@@ -35,6 +36,10 @@ class Level(ABC):
     @abstractmethod
     def fill(self, out: Array, start: int) -> None:
         """Write consecutive members, from rank ``start``, to the rows of ``out``. There is at least one."""
+
+    def draw(self, out: Array, rng: "np.random.Generator") -> None:
+        """Write uniform members to the rows of ``out``."""
+        out[:] = self.unrank(uniform_below(self.count, len(out), rng))
 
     def batches(self) -> Iterator[Array]:
         """Yield all the members, as arrays that start small and stay within the processor's cache."""

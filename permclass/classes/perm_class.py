@@ -1,37 +1,49 @@
 """The class type."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from math import inf
-from typing import Any, Literal, NoReturn, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, get_args, overload
 
 import numpy as np
 
 from permclass._runtime.arguments import Array, in_range, natural, one_of, shown
 from permclass._runtime.job import Job
 from permclass._runtime.memory import require_memory
-from permclass._runtime.randomness import Seed, as_generator, uniform_below
+from permclass._runtime.randomness import Seed, as_generator
+from permclass.classes import _trees
+from permclass.classes._distribution import STATISTICS, tally
 from permclass.classes._engines import general_counts, general_level, streamed_members
+from permclass.classes._families import family_of
+from permclass.classes._families.clumped import clumped_family
 from permclass.classes._level import Level, entry_type
-from permclass.errors import InvalidTypeError, InvalidValueError, LimitError
+from permclass.classes._sampling import rejection_samples, sample_in_batches
+from permclass.classes._trees import Growth
+from permclass.classes.succession import SuccessionRule
+from permclass.errors import InvalidTypeError, InvalidValueError, LimitError, NotKnownError
 from permclass.patterns import BasisLike, Pattern, PermLike, as_basis
-from permclass.patterns.entries import as_entries
+from permclass.patterns.entries import as_array, as_entries
 from permclass.patterns.search import Matcher, find_occurrence, stacked_plans
 from permclass.perms.perm import Perm, perms_of_rows
 
-__all__ = ["METHODS", "Av", "Method", "PermClass"]
+if TYPE_CHECKING:
+    import networkx as nx
+
+__all__ = ["METHODS", "Av", "Method", "PermClass", "clumped"]
 
 Method: TypeAlias = Literal["auto", "general", "merge", "walk"]
 METHODS: tuple[str, ...] = get_args(Method)
 
 _PATIENCE = 5.0  # seconds that a lazy listing may spend before its first member
+_LARGEST_SPELT_OUT = 6  # beyond this k the k-clumped basis is long, and waits until it is needed
 
 
 class PermClass:
     """The permutations that avoid every pattern of a basis. :func:`Av` makes one.
 
     Classes are equal when their bases are. The methods that can run long share these options, none of which
-    changes a result or its order:
+    changes a count, a rank or an order:
 
     ``method``
         ``"auto"`` takes any shortcut that is known for the class. ``"general"`` takes none, and picks the
@@ -42,23 +54,30 @@ class PermClass:
         Whether to show progress, in a terminal or notebook, after two seconds.
     """
 
-    __slots__ = ("_basis", "_known_counts", "_last_level", "_matcher")
+    __slots__ = ("_basis", "_family", "_known_counts", "_last_level", "_last_sampler", "_matcher")
 
     def __init__(self, *patterns: BasisLike) -> None:
-        self._basis = _reduced(as_basis(*patterns))
+        self._basis: tuple[Pattern, ...] | None = _reduced(as_basis(*patterns))
+        self._family = family_of(self._basis)
         self._matcher: Matcher | None = None
         self._known_counts: dict[str, list[int]] = {}
         self._last_level: tuple[str, Level] | None = None
+        self._last_sampler: tuple[int, Callable[[Array, np.random.Generator], None]] | None = None
 
     @property
     def basis(self) -> tuple[Pattern, ...]:
         """The patterns in order, less any that contains another, classical, one."""
+        if self._basis is None:
+            self._basis = tuple(sorted(self._known("basis")()))
         return self._basis
 
     def __contains__(self, perm: PermLike) -> bool:
+        entries, family = as_entries(perm), self._family
+        if family and family.contains and (len(entries) > 12 or self._basis is None or len(self._basis) > 4):
+            return bool(family.contains(as_array(entries)))
         if self._matcher is None:
-            self._matcher = Matcher(self._basis, stacked_plans(self._basis))
-        return not self._matcher.found_in(as_entries(perm))
+            self._matcher = Matcher(self.basis, stacked_plans(self.basis))
+        return not self._matcher.found_in(entries)
 
     def witness(self, perm: PermLike) -> tuple[Pattern, tuple[int, ...]] | None:
         """Return a pattern of the basis and the 0-based positions where it occurs, or ``None`` for a member.
@@ -66,14 +85,21 @@ class PermClass:
         >>> Av("2413", "3142").witness("25314")
         (Pattern('2413'), (0, 1, 3, 4))
         """
-        entries = as_entries(perm)
-        for pattern in self._basis:
-            if (positions := find_occurrence(entries, pattern)) is not None:
-                return pattern, positions
-        return None
+        outsider = Perm(perm)
+        if outsider in self:
+            return None
+        if self._family and self._family.occurrence:
+            return self._family.occurrence(as_array(as_entries(outsider)))
+        found = ((pattern, find_occurrence(as_entries(outsider), pattern)) for pattern in self.basis)
+        return next((pattern, positions) for pattern, positions in found if positions is not None)
+
+    # Counting
 
     def count(self, size: int, *, method: Method = "auto", workers: int = 1, progress: bool = True) -> int:
         """Return the number of members of one size."""
+        if method == "auto" and self._family and self._family.recurrence:
+            with Job("Counting", workers=workers, progress=progress) as job:
+                return deque(self._family.recurrence.terms(natural("size", size), job), maxlen=1)[0]
         return self.counts(size, method=method, workers=workers, progress=progress)[-1]
 
     def counts(self, size: int, *, method: Method = "auto", workers: int = 1, progress: bool = True) -> list[int]:
@@ -86,8 +112,79 @@ class PermClass:
         with Job("Counting", workers=workers, progress=progress) as job:
             counts = self._known_counts.get(engine, [])
             if len(counts) <= size:
-                counts = self._known_counts[engine] = general_counts(self._basis, size, engine, job)
+                shortcut = self._family.counts(size, job) if self._family and engine == "auto" else None
+                counts = self._known_counts[engine] = shortcut or general_counts(
+                    self._basis_for(size), size, engine, job
+                )
         return counts[: size + 1]
+
+    @overload
+    def distribution(
+        self, statistic: str, size: int, *, method: Method = ..., progress: bool = ...
+    ) -> dict[int, int]: ...
+    @overload
+    def distribution(
+        self, statistic: tuple[str, ...], size: int, *, method: Method = ..., progress: bool = ...
+    ) -> dict[tuple[int, ...], int]: ...
+    def distribution(
+        self, statistic: str | tuple[str, ...], size: int, *, method: Method = "auto", progress: bool = True
+    ) -> dict[Any, int]:
+        """Return the number of members of one size with each value of a statistic, or of a tuple of them.
+
+        The statistics are ``"descents"``, ``"left_to_right_maxima"`` and ``"right_to_left_maxima"``. Members are
+        listed unless the family has a formula.
+
+        >>> Av("2-41-3", "3-14-2").distribution("descents", 4)
+        {0: 1, 1: 10, 2: 10, 3: 1}
+        """
+        joint, size = isinstance(statistic, tuple) and len(statistic) > 0, natural("size", size)
+        names = tuple(one_of("statistic", name, tuple(STATISTICS)) for name in (statistic if joint else [statistic]))
+        refinements = self._family.refinements if self._family and method == "auto" and size else {}
+        with Job("Tallying", progress=progress) as job:
+            if known := next((known for known in refinements if set(names) <= set(known)), None):
+                counts: Counter[tuple[int, ...]] = Counter()
+                for values, count in refinements[known](size, job).items():
+                    counts[tuple(values[known.index(name)] for name in names)] += count
+            else:
+                counts = tally(names, self._level(size, method, job), job)
+        return {values if joint else values[0]: counts[values] for values in sorted(counts)}
+
+    # What is known of a family
+
+    @property
+    def oeis(self) -> str | None:
+        """The OEIS number of the counts, if it is known. The entry may be indexed differently."""
+        return self._family.oeis if self._family else None
+
+    def closed_form(self) -> Any:
+        """Return the count as a SymPy expression in ``Symbol("n")``, valid from size 0."""
+        import sympy
+
+        n = sympy.Symbol("n")
+        return sympy.Piecewise((1, n < 2), (self._known("closed_form")(sympy, n), True))
+
+    def recurrence(self) -> Any:
+        """Return a SymPy equation in ``Function("a")`` and ``Symbol("n")`` that the counts satisfy from n = 4."""
+        import sympy
+
+        return self._known("recurrence").equation(sympy, sympy.Symbol("n"))
+
+    def generating_function(self) -> Any:
+        """Return the ordinary generating function, size 0 included, as a SymPy expression in ``Symbol("x")``.
+
+        >>> Av("2413", "3142").generating_function()
+        -x/2 - sqrt(x**2 - 6*x + 1)/2 + 3/2
+        """
+        import sympy
+
+        return self._known("generating_function")(sympy, sympy.Symbol("x"))
+
+    def succession_rule(self) -> SuccessionRule[Any]:
+        """Return the family's succession rule."""
+        rule: SuccessionRule[Any] = self._known("rule")
+        return rule
+
+    # Listing, ranking and sampling
 
     def members(self, size: int, *, method: Method = "auto", workers: int = 1, progress: bool = True) -> Iterator[Perm]:
         """Yield the members of one size lazily, in lexicographic order, even if they are too many to count.
@@ -109,7 +206,7 @@ class PermClass:
             except LimitError:
                 if method == "walk":
                     raise
-            return streamed_members(self._basis, size, job)
+            return streamed_members(self._basis_for(size), size, job)
 
     def array(self, size: int, *, method: Method = "auto", workers: int = 1, progress: bool = True) -> Array:
         """Return the members of one size as the rows of a new array, in lexicographic order.
@@ -133,11 +230,7 @@ class PermClass:
 
     def rank(self, perm: PermLike, *, method: Method = "auto", workers: int = 1, progress: bool = True) -> int:
         """Return the number of members of the same size that come before ``perm`` in :meth:`members`."""
-        member = Perm(perm)
-        if member not in self and (found := self.witness(member)):
-            raise InvalidValueError(
-                f"{shown(member)} is not in {shown(self)}: it contains {found[0]} at positions {shown(found[1])}"
-            )
+        member = self._member(perm)
         with Job("Ranking", workers=workers, progress=progress) as job:
             return self._level(len(member), method, job).rank(list(member))
 
@@ -153,7 +246,13 @@ class PermClass:
         return next(perms_of_rows(level.unrank(np.array([in_range("rank", rank, 0, level.count - 1)], object))))
 
     def sample(
-        self, size: int, *, rng: Seed = None, method: Method = "auto", workers: int = 1, progress: bool = True
+        self,
+        size: int,
+        *,
+        rng: Seed = None,
+        method: Method | Literal["rejection"] = "auto",
+        workers: int = 1,
+        progress: bool = True,
     ) -> Perm:
         """Return an exactly uniform member of one size."""
         return self.samples(size, 1, rng=rng, method=method, workers=workers, progress=progress)[0]
@@ -164,28 +263,96 @@ class PermClass:
         count: int,
         *,
         rng: Seed = None,
-        method: Method = "auto",
+        method: Method | Literal["rejection"] = "auto",
         workers: int = 1,
         progress: bool = True,
     ) -> list[Perm]:
-        """Return ``count`` independent, exactly uniform members of one size."""
+        """Return ``count`` independent, exactly uniform members of one size.
+
+        ``method="rejection"`` draws from all permutations until one is a member.
+        """
         size, count, generator = natural("size", size), natural("count", count), as_generator(rng)
-        require_memory(count * (120 + 4 * size), f"a list of {shown(count)} samples", "ask for fewer")
+        one_of("method", method, (*METHODS, "rejection"))
+        require_memory(count * (120 + 4 * size) + 100 * size, f"{shown(count)} samples of size {shown(size)}")
         with Job("Sampling", workers=workers, progress=progress) as job:
-            level = self._level(size, method, job)
-            if not level.count:
+            if method == "auto" and size and self._family and self._family.sampler:
+                if self._last_sampler is None or self._last_sampler[0] != size:
+                    self._last_sampler = None  # freed before the next one is built
+                    self._last_sampler = size, self._family.sampler(size, job)
+                return sample_in_batches(self._last_sampler[1], size, count, generator, job)
+            level = None if method == "rejection" else self._level(size, method, job)
+            population = level.count if level else self.count(size, workers=workers, progress=progress)
+            if not population:
                 raise InvalidValueError(f"{shown(self)} has no member of size {size} to sample")
-            ranks = uniform_below(level.count, count, generator)
-            job.stage("", count)
-            slices = job.slices(0, count, first=1 + (1 << 16) // (size * size + 1))
-            return [perm for start, stop in slices for perm in perms_of_rows(level.unrank(ranks[start:stop]))]
+            if level is None:
+                return rejection_samples(self.__contains__, size, population, count, generator, job)
+            return sample_in_batches(level.draw, size, count, generator, job)
+
+    # Generating trees
+
+    def active_sites(self, perm: PermLike, *, growth: Growth = "maximum") -> list[int]:
+        """Return where a member can grow: the 0-based positions for a new maximum, or the new last values."""
+        return [site for site, child in _trees.extensions(self._member(perm), growth) if child in self]
+
+    def children(self, perm: PermLike, *, growth: Growth = "maximum") -> list[Perm]:
+        """Return the members that add a maximum, or a last entry, to this one, in the order of the sites.
+
+        >>> list(map(str, Av("2-41-3", "3-14-2").children("25314")))
+        ['625314', '265314', '256314', '253146']
+        """
+        return [child for _, child in _trees.extensions(self._member(perm), growth) if child in self]
+
+    def parent(self, perm: PermLike, *, growth: Growth = "maximum") -> Perm:
+        """Return a member without its maximum, or its last entry. It is an error if that is not a member."""
+        member = self._member(perm)
+        if not member:
+            raise InvalidValueError("the empty permutation has no parent")
+        if (parent := _trees.parent_of(member, growth)) not in self:
+            raise InvalidValueError(
+                f"{shown(self)} has no generating tree with growth={growth!r}: "
+                f"{shown(member)} is a member, but its parent {shown(parent)} is not"
+            )
+        return parent
+
+    def walk(self, size: int, *, growth: Growth = "maximum", progress: bool = True) -> Iterator[Perm]:
+        """Yield the generating tree from its root 1 down to ``size`` lazily, each node before its children.
+
+        It is an error if a member up to that size has no parent. Unless the basis rules that out, all are
+        checked first.
+        """
+        size, growth = natural("size", size), _trees.checked_growth(growth)
+        if self._basis is not None and not _trees.is_surely_closed(self._basis, growth):
+            with Job("Checking for parents", progress=progress) as job:
+                for member in chain.from_iterable(self.members(n, progress=False) for n in range(2, size + 1)):
+                    self.parent(member, growth=growth)
+                    job.advance(1)
+        roots = [Perm("1")] if size and "1" in self else []
+        return _trees.preorder(roots, lambda perm: self.children(perm, growth=growth), size)
+
+    def generating_tree(self, size: int, *, growth: Growth = "maximum", progress: bool = True) -> "nx.DiGraph[Perm]":
+        """Return the tree of :meth:`walk` as a NetworkX graph, with arcs from parents to children."""
+        import networkx as nx
+
+        total = sum(self.counts(size, progress=progress)[1:])
+        require_memory(total * (600 + size), f"a tree of {shown(total)} nodes", "use walk()")
+        tree: nx.DiGraph[Perm] = nx.DiGraph()
+        path: list[Perm] = []
+        with Job("Building the tree", progress=progress) as job:
+            job.stage("", total)
+            for perm in self.walk(size, growth=growth, progress=progress):
+                path[len(perm) - 1 :] = [perm]
+                nx.add_path(tree, path[-2:])
+                job.advance(1)
+        return tree
+
+    # Classes as values
 
     def intersection(self, *others: "PermClass") -> "PermClass":
         """Return the class of the permutations that are in this one and all the others. Also ``C & D``."""
         for other in others:
             if not isinstance(other, PermClass):
                 raise InvalidTypeError(f"a class intersects another class, not {shown(other)}; wrap it in Av")
-        return Av(self._basis, *(other._basis for other in others))
+        return Av(self.basis, *(other.basis for other in others)) if others else self
 
     def __and__(self, other: "PermClass") -> "PermClass":
         return self.intersection(other)
@@ -194,17 +361,46 @@ class PermClass:
         raise InvalidTypeError("a class is not iterable: use members(size), or basis for its patterns")
 
     def __eq__(self, other: object) -> bool:
-        return self._basis == other._basis if isinstance(other, PermClass) else NotImplemented
+        return self._key() == other._key() if isinstance(other, PermClass) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._basis)
+        return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Av, self._basis
+        k = self._long_clumped()
+        return (Av, self.basis) if k is None else (clumped, (k,))
 
     def __repr__(self) -> str:
-        texts = (str(pattern) for pattern in self._basis)
+        if (k := self._long_clumped()) is not None:
+            return f"clumped({k})"
+        texts = (str(pattern) for pattern in self.basis)
         return f"Av({', '.join(text if text.startswith('Pattern') else repr(text) for text in texts)})"
+
+    def _key(self) -> object:
+        return self._family.name if self._family else self._basis
+
+    def _long_clumped(self) -> int | None:
+        k = self._family.clumps if self._family else None
+        return k if k is not None and k > _LARGEST_SPELT_OUT else None
+
+    def _basis_for(self, size: int) -> tuple[Pattern, ...]:
+        k = self._long_clumped()
+        return () if k is not None and size < k + 3 else self.basis
+
+    def _known(self, fact: str) -> Any:
+        if (value := getattr(self._family, fact, None)) is None:
+            raise NotKnownError(
+                f"permclass knows no {fact.replace('_', ' ')} for {shown(self)}; counts() gives terms to guess from"
+            )
+        return value
+
+    def _member(self, perm: PermLike) -> Perm:
+        member = Perm(perm)
+        if found := self.witness(member):
+            raise InvalidValueError(
+                f"{shown(member)} is not in {shown(self)}: it contains {found[0]} at positions {shown(found[1])}"
+            )
+        return member
 
     def _level(self, size: int, method: str, job: Job, patience: float = inf) -> Level:
         """Return a level; the last one is kept, since samples and ranks come in runs."""
@@ -212,7 +408,7 @@ class PermClass:
         last = self._last_level
         if last is None or (last[0], last[1].size) != (method, size):
             last = self._last_level = None  # freed before the next one is built
-            last = self._last_level = method, general_level(self._basis, size, method, job, patience)
+            last = self._last_level = method, general_level(self._basis_for(size), size, method, job, patience)
         return last[1]
 
 
@@ -230,6 +426,22 @@ def Av(*patterns: BasisLike) -> PermClass:
     True
     """
     return PermClass(*patterns)
+
+
+def clumped(k: int) -> PermClass:
+    """Return the k-clumped permutations: those with no descent of more than ``k`` :meth:`~Perm.clumps`.
+
+    They are the layered permutations for k = 0, twisted Baxter for 1, and the generic rectangulations for 2.
+
+    >>> clumped(2)
+    Av('2-4-51-3', '3-51-2-4', '3-51-4-2', '4-2-51-3')
+    """
+    family = clumped_family(natural("k", k))
+    if k <= _LARGEST_SPELT_OUT:
+        return Av(family.basis())
+    avoiders = Av()
+    avoiders._basis, avoiders._family = None, family
+    return avoiders
 
 
 def _reduced(patterns: Iterable[Pattern]) -> tuple[Pattern, ...]:

@@ -32,7 +32,8 @@ main = _Commands(
     help="""Count, list, sample and test the permutations that avoid some patterns.
 
     Patterns look like 2413 (classical), 2-41-3 or '2[41]3' (4 and 1 adjacent), or
-    "Pattern('231', shaded=[(1, 0)])" (mesh).""",
+    "Pattern('231', shaded=[(1, 0)])" (mesh). A family's name, such as baxter or
+    3-clumped, stands for its patterns.""",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 click.version_option(__version__)(main)

@@ -1,6 +1,7 @@
 """The commands on pattern classes."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -10,14 +11,27 @@ import numpy as np
 
 from permclass import Av, Perm, PermClass
 from permclass._runtime.arguments import Array
+from permclass.classes.named import NAMED, class_named
 from permclass.classes.perm_class import METHODS
 
 __all__ = ["check", "count", "list_members", "sample"]
 
 _LONGEST_DRAWN = 30
 
+
+def _class_of(texts: Iterable[str]) -> PermClass:
+    def one(text: str) -> PermClass:
+        if not re.fullmatch(r"[\w\s-]*[a-zA-Z]{3}[\w\s-]*|clumped\(.*", text):
+            return Av(text)
+        if named := class_named(text):
+            return named
+        raise click.BadParameter(f"no family is named {text!r}; try {', '.join(NAMED)} or 3-clumped")
+
+    return PermClass.intersection(*map(one, texts))
+
+
 _patterns = click.argument(
-    "avoiders", metavar="PATTERN...", nargs=-1, required=True, callback=lambda _, __, texts: Av(*texts)
+    "avoiders", metavar="PATTERN...", nargs=-1, required=True, callback=lambda _, __, texts: _class_of(texts)
 )
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -72,20 +86,16 @@ def sample(avoiders: PermClass, size: int, as_json: bool, number: int, seed: int
 def check(text: str, avoiders: PermClass, as_json: bool) -> None:
     """Tell whether PERM avoids the patterns; if not, show an occurrence and exit with status 1."""
     perm = Perm(text)
-    found = None if perm in avoiders else avoiders.witness(perm)
-    report: dict[str, Any] = {
-        "perm": list(perm),
-        "basis": list(map(str, avoiders.basis)),
-        "member": not found,
-    }
+    found = avoiders.witness(perm)
+    report: dict[str, Any] = {"member": not found}
     if found:
         pattern, positions = found
         values = [perm[position] for position in positions]
         report |= {"pattern": str(pattern), "positions": positions, "values": values}
     if as_json:
-        click.echo(json.dumps(report))
+        click.echo(json.dumps({"perm": list(perm), "basis": list(map(str, avoiders.basis)), **report}))
     elif not found:
-        click.echo(f"yes: the permutation avoids {', '.join(report['basis']) or 'every pattern given'}")
+        click.echo(f"yes: the permutation is in {avoiders}")
     else:
         click.echo(f"no: {pattern} occurs as the values {_spaced(values)}, at 0-based positions {_spaced(positions)}")
         if len(perm) <= _LONGEST_DRAWN:

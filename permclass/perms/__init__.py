@@ -1,5 +1,6 @@
 """Permutations, their symmetries, sums and decompositions."""
 
 from permclass.perms.perm import Perm
+from permclass.perms.separable import DecompositionTree
 
-__all__ = ["Perm"]
+__all__ = ["DecompositionTree", "Perm"]

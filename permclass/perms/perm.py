@@ -29,7 +29,7 @@ from permclass.patterns.entries import (
 from permclass.patterns.notation import write
 from permclass.patterns.pattern import PatternLike, as_pattern
 from permclass.patterns.symmetry import eight_images
-from permclass.perms import blocks, cycles
+from permclass.perms import blocks, clumps, cycles
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -233,6 +233,20 @@ class Perm(HasEntries):
     def is_simple(self) -> bool:
         """Tell whether no run of 2 to n - 1 positions holds a run of values, in O(n log n) time."""
         return blocks.is_simple(self._entries)
+
+    def clumps(self, position: int) -> list[range]:
+        """Return the clumps of the descent from the 0-based ``position`` to the next, in increasing order.
+
+        A clump is a maximal run of the values inside the descent that all stand on one side of it.
+
+        >>> Perm("167439285").clumps(5)
+        [range(3, 5), range(5, 6), range(6, 8), range(8, 9)]
+        """
+        return clumps.clumps_at(self._entries, position)
+
+    def max_clumps(self) -> int:
+        """Return the least k for which this is k-clumped, in O(n log n) time."""
+        return int(clumps.clump_counts(as_array(self._entries)).max(initial=0))
 
     # Patterns
 

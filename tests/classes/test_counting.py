@@ -21,6 +21,10 @@ def test_published_sequences(name):
     reach = 13 if any(pattern.kind == "mesh" for pattern in avoiders.basis) else 21
     assert avoiders.counts(reach, method="general") == terms[: reach + 1]
     assert avoiders.counts(9, method="walk") == terms[:10]
+    if avoiders.oeis:
+        assert avoiders.oeis == SEQUENCES[name]["oeis"]
+        assert avoiders.counts(len(terms) - 1) == terms
+        assert [avoiders.count(n) for n in range(len(terms))] == terms
 
 
 @pytest.mark.parametrize(

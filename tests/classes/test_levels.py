@@ -80,7 +80,7 @@ def test_ranks_past_64_bits(avoiders, count):
 @pytest.mark.parametrize("basis", [["231"], ["1324", "2-41-3"], [Pattern("132", adjacent_values=[1], shaded=[(0, 0)])]])
 def test_samples_are_uniform(basis):
     population = naive.avoiders(Av(basis).basis, 6)
-    assert_uniform(list(map(tuple, Av(basis).samples(6, 30 * len(population), rng=1))), population)
+    assert_uniform(list(map(tuple, Av(basis).samples(6, 30 * len(population), rng=1, method="general"))), population)
 
 
 def test_samples_past_64_bits_are_uniform():

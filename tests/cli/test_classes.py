@@ -65,3 +65,13 @@ def test_a_closed_pipe_ends_a_listing_quietly():
         assert process.stdout.readline().startswith(b"1 2 3 4")
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_family_stands_for_its_patterns():
+    assert run("count", "baxter", "-n", "9") == run("count", "2-41-3", "3-14-2", "-n", "9")
+    assert run("count", "Twisted-Baxter", "baxter", "-n", "9") == run("count", "strong_baxter", "-n", "9")
+    assert run("count", "3-clumped", "-n", "6").split()[-1] == "712"
+    assert len(run("count", "baxter", "-n", "6000").split()[-1]) > 4300
+    assert len(run("sample", "separable", "-n", "100000").split()) == 100_000
+    assert "2-4-51-3" in run("check", "264513", "two-clumped", status=1)
+    assert "no family is named" in run("count", "baxtre", "-n", "3", status=2)

@@ -1,0 +1,192 @@
+"""Succession rules: generating trees described by labels."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from typing import Any, Generic, Protocol, TypeVar
+
+from permclass._runtime.arguments import natural, shown
+from permclass._runtime.job import Job
+from permclass._runtime.memory import require_memory
+from permclass.classes._trees import Growth, checked_growth
+from permclass.errors import InvalidTypeError
+from permclass.perms import Perm
+
+__all__ = ["RuleCheck", "SuccessionRule"]
+
+Label = TypeVar("Label", bound=Hashable)
+
+
+class Growing(Protocol):
+    """What a rule needs of a class."""
+
+    def children(self, perm: Perm, *, growth: Growth = ...) -> list[Perm]: ...
+    def walk(self, size: int, *, growth: Growth = ...) -> Iterator[Perm]: ...
+
+
+@dataclass(frozen=True)
+class RuleCheck:
+    """True if a rule and a class agree to size ``up_to``. If not, ``node`` is the first place where they differ."""
+
+    up_to: int
+    node: Perm | None = None
+    reason: str = ""
+
+    def __bool__(self) -> bool:
+        return self.node is None
+
+    def __str__(self) -> str:
+        return f"the rule holds to size {self.up_to}" if self else f"the rule fails at {self.node!r}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class SuccessionRule(Generic[Label]):
+    """The label of the permutation 1, and a function from a label to those of its children.
+
+    Parameters
+    ----------
+    root
+        Any hashable value.
+    children
+        Returns the children's labels, repeats included, in any order.
+    label
+        Optionally, the label of a permutation. With it, :meth:`check` compares labels, not only shapes.
+    growth
+        ``"maximum"`` or ``"last"``: what a child adds.
+
+    Examples
+    --------
+    >>> from permclass import Av
+    >>> catalan = SuccessionRule(2, lambda k: range(2, k + 2))
+    >>> catalan.counts(6)
+    [1, 1, 2, 5, 14, 42, 132]
+    >>> print(catalan.check(Av("132"), 7))
+    the rule holds to size 7
+    >>> print(catalan.check(Av("1234"), 7))
+    the rule fails at Perm('21'): it has 3 children, and the label 2 has 2
+    """
+
+    root: Label
+    children: Callable[[Label], Iterable[Label]]
+    label: Callable[[Perm], Label] | None = None
+    growth: Growth = "maximum"
+
+    def __post_init__(self) -> None:
+        checked_growth(self.growth)
+        if not isinstance(self.root, Hashable):
+            raise InvalidTypeError(f"a label must be hashable, as a tuple is, not {shown(self.root)}")
+        if not callable(self.children) or not (self.label is None or callable(self.label)):
+            raise InvalidTypeError("children and label must be functions")
+
+    def level(self, size: int, *, progress: bool = True) -> dict[Label, int]:
+        """Return the number of nodes of one size that have each label."""
+        with Job("Counting labels", progress=progress) as job:
+            return dict(next(islice(self._levels(job), natural("size", size, least=1) - 1, None)))
+
+    def counts(self, size: int, *, progress: bool = True) -> list[int]:
+        """Return the numbers of nodes of sizes 0..``size``. Size 0 has the empty permutation."""
+        with Job("Counting labels", progress=progress) as job:
+            return [1, *(level.total() for level in islice(self._levels(job), natural("size", size)))]
+
+    def count(self, size: int, *, progress: bool = True) -> int:
+        """Return the number of nodes of one size."""
+        return self.counts(size, progress=progress)[-1]
+
+    def check(self, avoiders: Growing, up_to: int, *, progress: bool = True) -> RuleCheck:
+        """Compare the rule's tree with that of a class, on the permutations of size 1 to ``up_to``.
+
+        The first difference is the shortest, then the lexicographically least. Children may be in any order.
+        """
+        up_to = natural("up_to", up_to, least=2)
+        if not hasattr(avoiders, "walk"):
+            raise InvalidTypeError(f"a rule is checked against a class such as Av('231'), not {shown(avoiders)}")
+        root = next(avoiders.walk(up_to, growth=self.growth), None)
+        if root is None:
+            return RuleCheck(up_to, Perm("1"), "it is not in the class")
+        with Job("Checking the rule", progress=progress) as job:
+
+            @cache
+            def children(perm: Perm) -> list[Perm]:
+                require_memory(1500 * children.cache_info().currsize, "the generating tree")
+                job.advance(1)
+                return sorted(avoiders.children(perm, growth=self.growth))
+
+            if self.label:
+                return RuleCheck(up_to, *self._compare_labels(root, children, self.label, up_to))
+            return RuleCheck(up_to, *self._compare_shapes(root, children, up_to))
+
+    def _tally(self, label: Label) -> Counter[Label]:
+        children = self.children(label)
+        try:
+            return Counter(children if isinstance(children, Mapping) else iter(children))
+        except TypeError as error:
+            raise InvalidTypeError(f"children({shown(label)}) must give hashable labels: {error}") from error
+
+    def _levels(self, job: Job) -> Iterator[Counter[Label]]:
+        level = Counter([self.root])
+        while True:
+            yield level
+            following: Counter[Label] = Counter()
+            for label, count in level.items():
+                for child, times in self._tally(label).items():
+                    following[child] += times * count
+                require_memory(len(following) * (400 + count.bit_length() // 4), "the table of labels")
+                job.advance(1)
+            level = following
+
+    def _compare_labels(
+        self, root: Perm, children: Callable[[Perm], list[Perm]], label: Callable[[Perm], Label], up_to: int
+    ) -> tuple[Perm | None, str]:
+        if label(root) != self.root:
+            return root, f"its label is {label(root)!r}, not {self.root!r}"
+        level = [root]
+        for _ in range(1, up_to):
+            for perm in level:
+                found, expected = list(map(label, children(perm))), self._tally(label(perm))
+                if Counter(found) != expected:
+                    return (
+                        perm,
+                        f"its label {label(perm)!r} gives {list(expected.elements())}, but its children have {found}",
+                    )
+            level = sorted(child for perm in level for child in children(perm))
+        return None, ""
+
+    def _compare_shapes(
+        self, root: Perm, children: Callable[[Perm], list[Perm]], up_to: int
+    ) -> tuple[Perm | None, str]:
+        numbers: dict[tuple[int, ...], int] = {}
+
+        def labels_below(label: Label) -> list[Label]:
+            return list(self._tally(label).elements())
+
+        @cache
+        def shape(below: Callable[[Any], list[Any]], node: Any, depth: int) -> int:
+            """Number the trees of this depth, whatever the order of children."""
+            parts = sorted(shape(below, child, depth - 1) for child in below(node)) if depth else []
+            return numbers.setdefault(tuple(parts), len(numbers))
+
+        depths = (d for d in range(1, up_to) if shape(children, root, d) != shape(labels_below, self.root, d))
+        if (first := next(depths, None)) is None:
+            return None, ""
+        pairs = [(root, self.root)]
+        for depth in range(first - 1, 0, -1):
+            # Set aside the children that match. The others still pair off when cut one level higher.
+            following = []
+            for perm, label in pairs:
+                perms, labels = list(children(perm)), labels_below(label)
+                for cut in (depth, depth - 1):
+                    for child in list(perms):
+                        twins = (
+                            at
+                            for at, x in enumerate(labels)
+                            if shape(labels_below, x, cut) == shape(children, child, cut)
+                        )
+                        if (at := next(twins, None)) is not None:
+                            perms.remove(child)
+                            twin = labels.pop(at)
+                            following += [(child, twin)] * (cut < depth)
+            pairs = following
+        perm, label = min(pairs, key=lambda pair: pair[0])
+        return perm, f"it has {len(children(perm))} children, and the label {label!r} has {len(labels_below(label))}"

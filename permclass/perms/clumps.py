@@ -1,0 +1,29 @@
+"""Clumps: how the values inside a descent fall on its two sides."""
+
+from itertools import groupby
+
+import numpy as np
+
+from permclass._runtime.arguments import Array, in_range
+from permclass.errors import InvalidValueError
+from permclass.patterns.entries import Entries, inverted
+from permclass.perms._kernels_clumps import count_clumps
+
+__all__ = ["clump_counts", "clumps_at"]
+
+
+def clump_counts(values: Array) -> Array:
+    """Return the number of clumps at each position; 0 where there is no descent."""
+    counts = np.zeros(len(values), np.int32)
+    count_clumps.sized(0.005 + 2e-5 * len(values))(values, counts)
+    return counts
+
+
+def clumps_at(entries: Entries, position: int) -> list[range]:
+    position = in_range("position", position, 0, len(entries) - 2)
+    high, low = entries[position], entries[position + 1]
+    if high < low:
+        raise InvalidValueError(f"position {position} is not a descent: {high} is followed by {low}")
+    places = inverted(entries)
+    runs = (list(run) for _, run in groupby(range(low + 1, high), lambda value: places[value - 1] <= position))
+    return [range(run[0], run[-1] + 1) for run in runs]
