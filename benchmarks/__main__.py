@@ -3,13 +3,15 @@
 import argparse
 import sys
 
-from benchmarks import classes, families, harness, perms
+from benchmarks import classes, families, harness, perms, rectangulations
 
 SUITES = {
     "peer": classes.against_cpp,
     "counting": classes.counting,
     "listing": classes.listing,
     "families": families.families,
+    "bijections": rectangulations.bijections,
+    "pictures": rectangulations.pictures,
     "perms": perms.small_operations,
     "search": perms.long_searches,
     "startup": perms.startup,

@@ -5,20 +5,26 @@ from typing import TYPE_CHECKING
 
 from permclass._runtime.memory import memory_limit, set_memory_limit
 from permclass.classes import Av, PermClass, SuccessionRule
+from permclass.drawing import Picture, gallery
 from permclass.errors import LimitError, PermclassError
 from permclass.patterns import Pattern
 from permclass.perms import DecompositionTree, Perm
+from permclass.rectangulations import Floorplan, Rectangulation
 
 __version__ = "0.1.0"
 __all__ = [
     "Av",
     "DecompositionTree",
+    "Floorplan",
     "LimitError",
     "Pattern",
     "Perm",
     "PermClass",
     "PermclassError",
+    "Picture",
+    "Rectangulation",
     "SuccessionRule",
+    "gallery",
     "memory_limit",
     "set_memory_limit",
 ]

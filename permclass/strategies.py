@@ -8,13 +8,14 @@ from permclass.classes import Av, PermClass
 from permclass.errors import InvalidTypeError, InvalidValueError, MissingExtraError
 from permclass.patterns import Pattern
 from permclass.perms import Perm
+from permclass.rectangulations import Floorplan, Rectangulation
 
 try:
     from hypothesis import strategies as st
 except ImportError as error:
     raise MissingExtraError("permclass.strategies needs Hypothesis: pip install hypothesis") from error
 
-__all__ = ["bases", "classes", "members", "patterns", "perms"]
+__all__ = ["bases", "classes", "floorplans", "members", "patterns", "perms", "rectangulations"]
 
 Kind: TypeAlias = Literal["classical", "vincular", "bivincular", "mesh"]
 _KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -102,6 +103,16 @@ def members(avoiders: PermClass, *, min_size: int = 0, max_size: int | None = No
         return draw(member_of_size(first_inhabited()))
 
     return build()
+
+
+def floorplans(*, min_size: int = 0, max_size: int | None = None) -> st.SearchStrategy[Floorplan]:
+    """Floorplans, as the images of :func:`perms`. They shrink towards a few rooms side by side."""
+    return perms(min_size=min_size, max_size=max_size).map(Floorplan.from_perm)
+
+
+def rectangulations(*, min_size: int = 0, max_size: int | None = None) -> st.SearchStrategy[Rectangulation]:
+    """Generic rectangulations, as the images of :func:`perms`. They shrink towards a few rooms side by side."""
+    return perms(min_size=min_size, max_size=max_size).map(Rectangulation.from_perm)
 
 
 def _grown(avoiders: PermClass, perm: Perm, draw: st.DrawFn) -> Perm | None:

@@ -21,6 +21,7 @@ from permclass.classes._level import Level, entry_type
 from permclass.classes._sampling import rejection_samples, sample_in_batches
 from permclass.classes._trees import Growth
 from permclass.classes.succession import SuccessionRule
+from permclass.drawing import Drawable, Picture, gallery
 from permclass.errors import InvalidTypeError, InvalidValueError, LimitError, NotKnownError
 from permclass.patterns import BasisLike, Pattern, PermLike, as_basis
 from permclass.patterns.entries import as_array, as_entries
@@ -35,11 +36,12 @@ __all__ = ["METHODS", "Av", "Method", "PermClass", "clumped"]
 Method: TypeAlias = Literal["auto", "general", "merge", "walk"]
 METHODS: tuple[str, ...] = get_args(Method)
 
+_MOST_DRAWN = 300
 _PATIENCE = 5.0  # seconds that a lazy listing may spend before its first member
 _LARGEST_SPELT_OUT = 6  # beyond this k the k-clumped basis is long, and waits until it is needed
 
 
-class PermClass:
+class PermClass(Drawable):
     """The permutations that avoid every pattern of a basis. :func:`Av` makes one.
 
     Classes are equal when their bases are. The methods that can run long share these options, none of which
@@ -344,6 +346,18 @@ class PermClass:
                 nx.add_path(tree, path[-2:])
                 job.advance(1)
         return tree
+
+    # Pictures
+
+    def draw(self) -> Picture:
+        """Return a picture of the basis."""
+        if len(self.basis) > _MOST_DRAWN:
+            raise LimitError(f"a basis is drawn up to {_MOST_DRAWN} patterns; pass some of them to gallery()")
+        return gallery(self.basis).captioned("avoids these" if self.basis else "all permutations")
+
+    def gallery(self, size: int, *, columns: int | None = None) -> Picture:
+        """Return a picture of all the members of one size."""
+        return gallery(self.members(size), columns=columns)
 
     # Classes as values
 

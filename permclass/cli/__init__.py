@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from permclass import PermclassError, __version__
-from permclass.cli import classes
+from permclass.cli import classes, drawing
 
 __all__ = ["main"]
 
@@ -28,8 +28,8 @@ class _Commands(click.Group):
 
 main = _Commands(
     "permclass",
-    commands=[classes.count, classes.list_members, classes.sample, classes.check],
-    help="""Count, list, sample and test the permutations that avoid some patterns.
+    commands=[classes.count, classes.list_members, classes.sample, classes.check, drawing.draw],
+    help="""Count, list, sample, test and draw the permutations that avoid some patterns.
 
     Patterns look like 2413 (classical), 2-41-3 or '2[41]3' (4 and 1 adjacent), or
     "Pattern('231', shaded=[(1, 0)])" (mesh). A family's name, such as baxter or

@@ -1,7 +1,6 @@
 """The commands on pattern classes."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -9,36 +8,24 @@ from typing import Any
 import click
 import numpy as np
 
-from permclass import Av, Perm, PermClass
+from permclass import Perm, PermClass
 from permclass._runtime.arguments import Array
-from permclass.classes.named import NAMED, class_named
 from permclass.classes.perm_class import METHODS
+from permclass.cli.options import class_of, json_option
 
 __all__ = ["check", "count", "list_members", "sample"]
 
 _LONGEST_DRAWN = 30
 
 
-def _class_of(texts: Iterable[str]) -> PermClass:
-    def one(text: str) -> PermClass:
-        if not re.fullmatch(r"[\w\s-]*[a-zA-Z]{3}[\w\s-]*|clumped\(.*", text):
-            return Av(text)
-        if named := class_named(text):
-            return named
-        raise click.BadParameter(f"no family is named {text!r}; try {', '.join(NAMED)} or 3-clumped")
-
-    return PermClass.intersection(*map(one, texts))
-
-
 _patterns = click.argument(
-    "avoiders", metavar="PATTERN...", nargs=-1, required=True, callback=lambda _, __, texts: _class_of(texts)
+    "avoiders", metavar="PATTERN...", nargs=-1, required=True, callback=lambda _, __, texts: class_of(texts)
 )
-_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 def _level_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
-        _json,
+        json_option,
         click.option("--progress/--no-progress", default=True, help="Show progress on a terminal."),
         click.option("--workers", type=int, default=1, help="The number of threads."),
         click.option("--method", type=click.Choice(METHODS), default="auto", help="The engine, for cross-checks."),
@@ -82,7 +69,7 @@ def sample(avoiders: PermClass, size: int, as_json: bool, number: int, seed: int
 @click.command()
 @click.argument("text", metavar="PERM")
 @_patterns
-@_json
+@json_option
 def check(text: str, avoiders: PermClass, as_json: bool) -> None:
     """Tell whether PERM avoids the patterns; if not, show an occurrence and exit with status 1."""
     perm = Perm(text)

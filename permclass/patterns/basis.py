@@ -13,7 +13,7 @@ from permclass.patterns.pattern import Pattern, PatternLike, as_pattern, evaluat
 
 __all__ = ["BasisLike", "as_basis"]
 
-BasisLike: TypeAlias = "PatternLike | Iterable[PatternLike]"
+BasisLike: TypeAlias = PatternLike | Iterable[PatternLike]
 
 _AV = re.compile(r"(?:\\[a-z]+\{Av\}|\\?Av)(?:_\w+|_\{\w+\})?\s*(?:\\left)?\((.*?)(?:\\right)?\)", re.DOTALL)
 _BRACES = re.compile(r"\\?\{(.*?)\\?\}", re.DOTALL)

@@ -7,6 +7,8 @@ from functools import lru_cache, partial, total_ordering
 from typing import Any, Literal, TypeAlias
 
 from permclass._runtime.arguments import in_range, shown
+from permclass.drawing import Drawable, Picture
+from permclass.drawing.figures import mesh_picture
 from permclass.errors import InvalidTypeError, InvalidValueError
 from permclass.patterns.entries import HasEntries, PermLike, as_entries, checked, inverted
 from permclass.patterns.notation import read_pattern, write
@@ -15,11 +17,10 @@ from permclass.patterns.symmetry import eight_images
 __all__ = ["Pattern", "PatternLike", "as_pattern", "evaluate_repr"]
 
 Cell: TypeAlias = tuple[int, int]
-PatternLike: TypeAlias = "Pattern | PermLike"
 
 
 @total_ordering
-class Pattern:
+class Pattern(Drawable):
     """A classical, vincular, bivincular or mesh pattern.
 
     An occurrence of a pattern of size k is a subsequence in the same relative order. Its entries cut the
@@ -57,7 +58,7 @@ class Pattern:
 
     def __new__(
         cls,
-        pattern: PatternLike,
+        pattern: "PatternLike",
         *,
         shaded: Iterable[tuple[int, int]] = (),
         adjacent_positions: Iterable[int] = (),
@@ -127,6 +128,16 @@ class Pattern:
         """Return the eight images, repeats included, in the order of :meth:`Perm.symmetries`."""
         return eight_images(self)
 
+    def draw(self) -> Picture:
+        """Return the picture of the mesh, in which adjacency is a shaded column or row."""
+        lines = len(self) + 1
+        shaded = [(column, 0, 1, lines) for column in sorted(self._columns)]
+        shaded += [(0, row, lines, 1) for row in sorted(self._rows)]
+        return mesh_picture(self._values, shaded + [(column, row, 1, 1) for column, row in sorted(self._cells)])
+
+    def _caption(self) -> str:
+        return self._spelling()[0] if len(self) <= 12 else ""
+
     def __len__(self) -> int:
         return len(self._values)
 
@@ -163,6 +174,9 @@ class Pattern:
         options = {"shaded": self._cells, "adjacent_positions": anchors, "adjacent_values": self._rows}
         text = write(self._values, self._columns - anchors)
         return text, {name: sorted(marks) for name, marks in options.items() if marks}
+
+
+PatternLike: TypeAlias = Pattern | PermLike
 
 
 def as_pattern(source: Any) -> Pattern:

@@ -113,6 +113,43 @@ def invert(entries: Array) -> Array:
 
 
 @kernel
+def grow_baxter(keys: Array) -> Array:
+    """Return the anchors with which distinct keys, one for each label, grow a Baxter permutation.
+
+    A label goes before the left-to-right maximum, or after the right-to-left one, whose interval holds its key.
+    """
+    size = len(keys)
+    anchors, stacks = np.zeros(size, np.int32), np.ones((2, size + 1), np.int32)
+    lefts = rights = 1
+    for item in range(1, size):
+        if keys[item] < keys[item - 1]:
+            while lefts > 0 and keys[stacks[0, lefts - 1] - 1] > keys[item]:
+                lefts -= 1
+            anchors[item] = -stacks[0, lefts]
+        else:
+            while rights > 0 and keys[stacks[1, rights - 1] - 1] < keys[item]:
+                rights -= 1
+            anchors[item] = stacks[1, rights]
+        stacks[0, lefts] = stacks[1, rights] = item + 1
+        lefts, rights = lefts + 1, rights + 1
+    return anchors
+
+
+@kernel
+def order_after_insertions(anchors: Array) -> Array:
+    """Return the items of `ranks_after_insertions` in their final order."""
+    ranks = np.empty(len(anchors), np.int32)
+    ranks_after_insertions(anchors, ranks)
+    return invert(ranks)
+
+
+@kernel
+def baxter_representative(entries: Array) -> Array:
+    """Return the Baxter permutation that has the same floorplan."""
+    return order_after_insertions(grow_baxter(invert(entries)))
+
+
+@kernel
 def weak_arcs(entries: Array) -> Array:
     """Return (tails, heads): the permutations with the same floorplan are the orders that follow these arcs."""
     size = len(entries)

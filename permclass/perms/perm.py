@@ -12,6 +12,8 @@ from numpy.typing import DTypeLike, NDArray
 from permclass._runtime.arguments import Array, in_range, integer, shown
 from permclass._runtime.memory import require_memory
 from permclass._runtime.randomness import Seed, as_generator
+from permclass.drawing import Drawable, Picture
+from permclass.drawing.figures import plot_picture
 from permclass.errors import InvalidTypeError, InvalidValueError, OutOfRangeError
 from permclass.patterns import search
 from permclass.patterns.basis import BasisLike, as_basis
@@ -40,7 +42,7 @@ _new = object.__new__
 
 
 @total_ordering
-class Perm(HasEntries):
+class Perm(HasEntries, Drawable):
     """An immutable permutation of 1..n in one-line notation.
 
     ``p[0]`` is the first entry and ``p(1)`` is the image of 1. Positions are 0-based; values start at 1.
@@ -281,6 +283,18 @@ class Perm(HasEntries):
     def count_occurrences(self, pattern: PatternLike, *, progress: bool = True) -> int:
         """Return the number of occurrences, by visiting each."""
         return search.count_occurrences(self._entries, as_pattern(pattern), progress=progress)
+
+    def draw(self, highlight: PatternLike | None = None, *, positions: Iterable[int] = ()) -> Picture:
+        """Return the plot, marking one occurrence of the pattern ``highlight`` and the 0-based ``positions``.
+
+        Above size 5,000 it shows the density of the points.
+        """
+        marked = [in_range("position", position, 0, len(self) - 1) for position in positions]
+        found = None if highlight is None else self.find(highlight)
+        return plot_picture(as_array(self._entries), [*marked, *(found or ())])
+
+    def _caption(self) -> str:
+        return str(self) if len(self) <= 12 else ""
 
     # Conversions
 

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from permclass._runtime.arguments import Array, shown
+from permclass.drawing import Drawable, Picture
+from permclass.drawing.figures import tree_picture
 from permclass.errors import InvalidValueError
 from permclass.patterns.entries import PermLike, as_array, as_entries, packed
 from permclass.perms._kernels_separable import FIRST_CHILD, LOW, NEXT_SIBLING, SIGN, START, STOP, merge_blocks
@@ -28,7 +30,7 @@ def is_separable(values: Array) -> bool:
     return len(values) == 0 or _merged(values)[0] >= 0
 
 
-class DecompositionTree:
+class DecompositionTree(Drawable):
     """A separable permutation as a plane tree of sums with alternating signs, built in linear time.
 
     Subtrees are equal when their permutations are, wherever they lie in the whole.
@@ -101,6 +103,24 @@ class DecompositionTree:
         while stack:
             yield (tree := stack.pop())
             stack += reversed(tree.children)
+
+    def draw(self) -> Picture:
+        """Return the picture, with each leaf labelled by its value in the whole permutation."""
+        nodes, parents = [self._node], [-1]
+        firsts, following = self._nodes[:, FIRST_CHILD].tolist(), self._nodes[:, NEXT_SIBLING].tolist()
+        for parent, node in enumerate(nodes):
+            child = firsts[node]
+            while child >= 0:
+                nodes.append(child)
+                parents.append(parent)
+                child = following[child]
+        table = self._nodes[nodes]
+        labels = [
+            _SIGNS[sign] or low for sign, low in zip(table[:, SIGN].tolist(), table[:, LOW].tolist(), strict=True)
+        ]
+        return tree_picture(
+            (table[:, START] + table[:, STOP] - 1) / 2 - self.positions.start, np.array(parents), labels
+        )
 
     def __eq__(self, other: object) -> bool:
         return self.to_perm() == other.to_perm() if isinstance(other, DecompositionTree) else NotImplemented

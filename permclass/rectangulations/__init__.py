@@ -1,0 +1,28 @@
+"""Floorplans, generic rectangulations and the other Baxter objects."""
+
+from permclass.rectangulations.bipolar import BipolarOrientation
+from permclass.rectangulations.collections import Tilings, floorplans, grow_by_random_insertions, rectangulations
+from permclass.rectangulations.floorplan import Floorplan
+from permclass.rectangulations.generic import Rectangulation
+from permclass.rectangulations.paths import PathTriple
+from permclass.rectangulations.reading import canonical_labels
+from permclass.rectangulations.tiling import Flip, InsertionPoint, RoomWalls, Wall
+from permclass.rectangulations.twin_trees import BinaryTree, TwinTrees
+
+__all__ = [
+    "BinaryTree",
+    "BipolarOrientation",
+    "Flip",
+    "Floorplan",
+    "InsertionPoint",
+    "PathTriple",
+    "Rectangulation",
+    "RoomWalls",
+    "Tilings",
+    "TwinTrees",
+    "Wall",
+    "canonical_labels",
+    "floorplans",
+    "grow_by_random_insertions",
+    "rectangulations",
+]

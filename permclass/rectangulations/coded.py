@@ -1,0 +1,78 @@
+"""Objects that are stored as the permutation they correspond to."""
+
+from functools import total_ordering
+from typing import Any, Self
+
+from permclass._runtime.arguments import shown
+from permclass.classes import PermClass, baxter
+from permclass.drawing import Drawable
+from permclass.errors import InvalidValueError
+from permclass.patterns import PermLike
+from permclass.patterns.entries import Entries, as_entries
+from permclass.perms.perm import Perm, trusted
+
+__all__ = ["BaxterObject", "Coded", "member_entries"]
+
+
+@total_ordering
+class Coded(Drawable):
+    """Equality, order, hashing and pickling are those of the permutation."""
+
+    _entries: Entries
+    _FACTORY: str  # the method that takes that permutation
+
+    @classmethod
+    def _of(cls, entries: Entries) -> Self:
+        value = object.__new__(cls)
+        value.__dict__["_entries"] = entries
+        return value
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __eq__(self, other: Any) -> bool:
+        return self._entries == other._entries if type(other) is type(self) else NotImplemented
+
+    def __lt__(self, other: Self) -> bool:
+        return trusted(self._entries) < trusted(other._entries) if type(other) is type(self) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(trusted(self._entries))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a {type(self).__name__} is immutable")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr(type(self), self._FACTORY), (trusted(self._entries),)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.{self._FACTORY}('{trusted(self._entries)}')"
+
+    def _caption(self) -> str:
+        return str(trusted(self._entries)) if len(self) <= 12 else ""
+
+
+class BaxterObject(Coded):
+    """One of the families that are in bijection with the Baxter permutations."""
+
+    _FACTORY = "from_baxter"
+
+    @classmethod
+    def from_baxter(cls, perm: PermLike) -> Self:
+        """Return the object that corresponds to a Baxter permutation. Any other is refused."""
+        return cls._of(member_entries(perm, baxter, "Baxter", "Floorplan"))
+
+    def to_baxter(self) -> Perm:
+        """Return the Baxter permutation that corresponds to this object."""
+        return trusted(self._entries)
+
+
+def member_entries(perm: PermLike, family: PermClass, name: str, lenient: str) -> Entries:
+    member = trusted(as_entries(perm))
+    if member not in family and (found := family.witness(member)):
+        pattern, positions = found
+        raise InvalidValueError(
+            f"{shown(member)} is not {name}: it contains {pattern} as the values {tuple(member[i] for i in positions)} "
+            f"at positions {positions}; {lenient}.from_perm takes any permutation"
+        )
+    return member._entries

@@ -1,0 +1,130 @@
+"""Floorplans, the bijection with Baxter permutations, and the weak map."""
+
+from typing import Literal, Self, TypeAlias, get_args
+
+import numpy as np
+
+from permclass._runtime.arguments import Array, one_of
+from permclass.classes import separable, separable_skew_merged
+from permclass.drawing import Picture, gallery
+from permclass.drawing.figures import rooms_picture
+from permclass.errors import LimitError
+from permclass.patterns import PermLike
+from permclass.patterns.entries import as_array, as_entries, packed
+from permclass.perms import DecompositionTree
+from permclass.perms._kernels_arrays import baxter_representative, weak_arcs
+from permclass.perms.perm import Perm, trusted
+from permclass.rectangulations._calls import applied
+from permclass.rectangulations._kernels_maps import X0, X1, Y0, Y1, baxter_drawing, diagonal_drawing
+from permclass.rectangulations._kernels_reading import BAXTER
+from permclass.rectangulations.coded import BaxterObject
+from permclass.rectangulations.tiling import Box, InsertionPoint, Tiling, boxes
+
+__all__ = ["Floorplan"]
+
+Corner: TypeAlias = Literal["top-left", "top-right", "bottom-left", "bottom-right"]
+
+_LONGEST_STRIP = 100
+
+
+class Floorplan(Tiling, BaxterObject):
+    """A tiling up to weak equivalence: junctions on opposite sides of a wall may slide past each other.
+
+    :meth:`from_baxter` is Algorithm 2 of Nakano et al., *Baxter Permutation Process*, and
+    ``from_rooms(rooms).to_baxter()`` is its Algorithm 1. :attr:`rooms` is Algorithm 2's drawing in the square of
+    side n.
+
+    Examples
+    --------
+    >>> plan = Floorplan.from_baxter("25314")
+    >>> plan.rooms
+    ((0, 0, 4, 2), (0, 2, 1, 5), (1, 2, 4, 3), (4, 0, 5, 3), (1, 3, 5, 5))
+    >>> Floorplan.from_grid(["aab", "cdb", "cee"]) == plan
+    True
+    """
+
+    _DETAIL = BAXTER
+
+    @classmethod
+    def from_perm(cls, perm: PermLike) -> Self:
+        """Apply the weak map, which takes any permutation, in linear time."""
+        return cls._of(packed(applied(baxter_representative, as_entries(perm))))
+
+    def to_twisted_baxter(self) -> Perm:
+        """Return the one twisted Baxter permutation in the fibre, which is its first."""
+        return trusted(packed(self._end_of_fibre(greatest=False)))
+
+    @property
+    def diagonal_rooms(self) -> tuple[Box, ...]:
+        """The drawing of the weak map, in which room j covers the cell from (j - 1, j - 1) to (j, j)."""
+        return boxes(applied(diagonal_drawing, self._entries))
+
+    def delete(self, corner: Corner = "bottom-right") -> Self:
+        """Remove the room in a corner by sliding one of its walls to the boundary; labels close up."""
+        ends = (self._entries[-1], self._entries[0]) if len(self) else (0, 0)
+        labels = dict(zip(get_args(Corner), (1, *ends, len(self)), strict=True))
+        return self._deleted(labels[one_of("corner", corner, get_args(Corner))])
+
+    def is_slicing(self) -> bool:
+        """Tell whether straight cuts from side to side, again and again, give the rooms."""
+        return self.to_baxter() in separable
+
+    def is_peelable(self) -> bool:
+        """Tell whether the rooms can be removed one by one, each spanning a side of what is left."""
+        return self.to_baxter() in separable_skew_merged
+
+    def slicing_tree(self) -> DecompositionTree:
+        """Return the cuts of a slicing floorplan. A subtree's ``values`` are the labels of its rooms.
+
+        The children of ``"+"`` lie from left to right, and those of ``"-"`` from bottom to top.
+        """
+        return DecompositionTree(self.to_baxter())
+
+    def draw_algorithm_1(self) -> Picture:
+        """Return a strip: deletions from the top left label the rooms, and from the bottom left read them."""
+        size, names, order = self._strip_size(), applied(diagonal_drawing, self._entries), as_array(self._entries)
+        frames, captions = [], []
+        for gone in range(size):
+            rooms = self._drawing.copy()
+            rooms[:, :2][names[:, :2] <= gone] = 0
+            frames.append(rooms_picture(rooms[gone:], range(gone + 1, size + 1), [gone + 1], unit=20))
+            captions.append(f"label {gone + 1}")
+        for gone in range(size):
+            rooms = self._drawing[order[gone:] - 1]
+            rooms[rooms[:, X0] <= gone, X0] = 0
+            rooms[rooms[:, Y1] >= size - gone, Y1] = size
+            frames.append(rooms_picture(rooms, order[gone:].tolist(), [order[gone]], unit=20))
+            captions.append(f"read {order[gone]}")
+        return gallery(frames, captions=captions, columns=size if 0 < size <= 7 else None)
+
+    def draw_algorithm_2(self) -> Picture:
+        """Return a strip in which the rooms enter at the top right, in the order of the permutation."""
+        size, order = self._strip_size(), as_array(self._entries)
+        frames = []
+        for placed in range(1, size + 1):
+            rooms = self._drawing[order[:placed] - 1]
+            rooms[rooms[:, X1] >= placed, X1] = size
+            rooms[rooms[:, Y0] <= size - placed, Y0] = 0
+            frames.append(rooms_picture(rooms, order[:placed].tolist(), [order[placed - 1]], unit=20))
+        return gallery(frames, captions=[f"add {label}" for label in order])
+
+    def _strip_size(self) -> int:
+        if len(self) > _LONGEST_STRIP:
+            raise LimitError(f"a strip of steps shows at most {_LONGEST_STRIP} rooms, not {len(self):,}")
+        return len(self)
+
+    def _draw_rooms(self) -> Array:
+        return applied(baxter_drawing, self._entries)
+
+    def _arcs(self) -> Array:
+        return applied(weak_arcs, self._entries)
+
+    def _insertions(self) -> dict[InsertionPoint, int]:
+        rooms, points = self._drawing, {}
+        for at in np.flatnonzero(rooms[:, Y1] == len(self)).tolist():
+            x0, y0, _, y1 = rooms[at].tolist()
+            points[InsertionPoint("vertical", at + 1, (x0, y0, x0, y1))] = at + 1
+        for at in np.flatnonzero(rooms[:, X1] == len(self)).tolist():
+            x0, y0, x1, _ = rooms[at].tolist()
+            points[InsertionPoint("horizontal", at + 1, (x0, y0, x1, y0))] = at + 1
+        return points

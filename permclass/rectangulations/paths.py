@@ -1,0 +1,97 @@
+"""Triples of non-intersecting lattice paths."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from permclass._runtime.arguments import Array, shown
+from permclass.drawing import Picture
+from permclass.drawing.figures import paths_picture
+from permclass.errors import InvalidTypeError, InvalidValueError
+from permclass.patterns import PermLike
+from permclass.patterns.entries import packed
+from permclass.perms._kernels_arrays import decode_paths
+from permclass.rectangulations._calls import applied, linear
+from permclass.rectangulations._kernels_objects import encode_paths, first_meeting
+from permclass.rectangulations.coded import BaxterObject
+
+__all__ = ["PathTriple"]
+
+
+class PathTriple(BaxterObject):
+    """Three words of n - 1 steps, 1 north and 0 east, that never meet when started at (0, 2), (1, 1) and (2, 0).
+
+    Each has as many 1s as the Baxter permutation has descents. Both directions take linear time.
+
+    Examples
+    --------
+    >>> PathTriple.from_baxter("25314")
+    PathTriple('1100', '0110', '0101')
+    >>> PathTriple("1100", "0110", "0101").to_baxter()
+    Perm('25314')
+    """
+
+    def __init__(self, upper: str | Iterable[int], middle: str | Iterable[int], lower: str | Iterable[int]) -> None:
+        words = [_word(upper), _word(middle), _word(lower)]
+        if len({(len(word), word.count(1)) for word in words}) > 1:
+            counts = ", ".join(f"{word.count(1)} of {len(word)}" for word in words)
+            raise InvalidValueError(f"the paths must have equally many steps and equally many 1s, not {counts}")
+        size = len(words[0]) + 1
+        steps = np.frombuffer(bytearray().join(words), np.int8).reshape(3, size - 1)
+        if step := linear(first_meeting, size)(steps):
+            raise InvalidValueError(f"two of the paths meet after step {step}")
+        entries = np.empty(size, np.int32)
+        linear(decode_paths, size)(steps[0], steps[1], steps[2], entries)
+        self.__dict__["_entries"] = packed(entries)
+
+    @classmethod
+    def from_baxter(cls, perm: PermLike) -> Self:
+        """Return the paths of a Baxter permutation that is not empty."""
+        if not len(paths := super().from_baxter(perm)):
+            raise InvalidValueError("the empty permutation has no paths")
+        return paths
+
+    @cached_property
+    def _steps(self) -> Array:
+        return applied(encode_paths, self._entries)
+
+    @property
+    def upper(self) -> str:
+        """Step t is 1 if the value just below entry t stands after it."""
+        return self._text(0)
+
+    @property
+    def middle(self) -> str:
+        """Step t is 1 at a descent."""
+        return self._text(1)
+
+    @property
+    def lower(self) -> str:
+        """Step t is 0 if the value just above entry t stands after it."""
+        return self._text(2)
+
+    def draw(self) -> Picture:
+        return paths_picture(self._steps)
+
+    def __repr__(self) -> str:
+        return f"PathTriple({self.upper!r}, {self.middle!r}, {self.lower!r})"
+
+    def _text(self, path: int) -> str:
+        return bytes(self._steps[path].data).translate(_TO_DIGITS).decode()
+
+
+_TO_DIGITS, _FROM_DIGITS = bytes.maketrans(b"\0\1", b"01"), bytes.maketrans(b"01\0\1", b"\0\1??")
+
+
+def _word(steps: str | Iterable[int]) -> bytes:
+    try:
+        word = steps.encode().translate(_FROM_DIGITS) if isinstance(steps, str) else bytes(iter(steps))
+    except TypeError:
+        raise InvalidTypeError(f"a path is text or a sequence of 0s and 1s, not {shown(steps)}") from None
+    except ValueError:
+        word = b"?"
+    if word.translate(None, b"\0\1"):
+        raise InvalidValueError(f"a path has only the steps 0 and 1, unlike {shown(steps)}")
+    return word

@@ -1,0 +1,128 @@
+import json
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import permclass as pc
+from permclass import Av, DecompositionTree, Floorplan, Pattern, Perm, Rectangulation
+from permclass.classes import baxter, separable
+from permclass.cli import main
+from permclass.drawing.shapes import ACCENT, SHADE, Boxes, Dots, Text
+from permclass.rectangulations import BipolarOrientation, PathTriple, TwinTrees, floorplans
+from tests.rectangulations import geometry
+
+KINDS = [Perm, Floorplan.from_baxter, Rectangulation.from_perm, TwinTrees.from_baxter, BipolarOrientation.from_baxter]
+
+
+def elements(drawable, tag):
+    return list(ElementTree.fromstring(drawable._repr_svg_()).iter(f"{{http://www.w3.org/2000/svg}}{tag}"))
+
+
+def texts(drawable):
+    return [element.text for element in elements(drawable, "text")]
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 9, 60, 400])
+def test_everything_draws_itself(size):
+    perm = separable.sample(size, rng=0)
+    drawables = [
+        kind(perm) for kind in [*KINDS, Pattern, Av, *[DecompositionTree, PathTriple.from_baxter] * (size > 0)]
+    ]
+    for drawable in drawables:
+        assert elements(drawable, "rect")[0].get("fill") == "#ffffff"
+        tikz = drawable.to_tikz()
+        assert tikz.count("{") == tikz.count("}") > 0
+        assert not re.search(r"nan|inf|\de[-+]\d", drawable.to_svg() + tikz)
+
+
+def test_a_plot_has_its_points_and_its_highlight():
+    picture = Perm("25314").draw("2413")
+    plain, marked = (shape for shape in picture.shapes if isinstance(shape, Dots))
+    assert Perm.standardize([-y for _, y in sorted(plain.centres)]) == Perm("25314")
+    assert (marked.colour, marked.centres) == (ACCENT, [plain.centres[at] for at in (0, 1, 3, 4)])
+
+
+def test_a_mesh_shows_its_shading():
+    pattern = Pattern("2-41-3", adjacent_values=[4], shaded=[(0, 1)])
+    (shading,) = (shape for shape in pattern.draw().shapes if isinstance(shape, Boxes) and shape.colour == SHADE)
+    covered = {
+        (column, row)
+        for column in range(5)
+        for row in range(5)
+        for x0, y0, x1, y1 in shading.corners
+        if x0 < 22 + 20 * column < x1 and y0 < 102 - 20 * row < y1
+    }
+    assert covered == pattern.shaded
+
+
+def rooms_in(frame):
+    while not any(isinstance(shape, Boxes) for shape in frame.shapes):
+        frame = frame.shapes[0]
+    corners = {tuple((at - 12) / 20 for at in box) for s in frame.shapes if isinstance(s, Boxes) for box in s.corners}
+    labels = [(int(s.text), (s.x - 12) / 20, (s.y - 12) / 20) for s in frame.shapes if isinstance(s, Text)]
+    return {label: box for label, x, y in labels for box in corners if box[0] < x < box[2] and box[1] < y < box[3]}
+
+
+def test_the_strips_show_the_steps_of_the_algorithms():
+    for plan in floorplans.members(6):
+        assert list(map(rooms_in, plan.draw_algorithm_2().shapes)) == list(geometry.algorithm_2_steps(plan.to_baxter()))
+        expected = []
+        for down in (False, True):
+            rooms = geometry.mirrored(dict(enumerate(plan.rooms, 1)), down=down)
+            while rooms:
+                expected.append(geometry.mirrored(rooms, down=down))
+                rooms = geometry.delete_top_left(rooms)[1]
+        assert list(map(rooms_in, plan.draw_algorithm_1().shapes)) == expected
+
+
+def test_large_pictures_are_small():
+    for kind in [*KINDS, PathTriple.from_baxter]:
+        assert len(kind(baxter.sample(100_000, rng=0)).to_svg()) < 10**6 * (1 + (kind == TwinTrees.from_baxter))
+    assert len(Perm.random(10**6, rng=0).to_svg()) < 10**6
+    assert Pattern(np.arange(6000))._repr_svg_() is None
+
+
+def test_galleries():
+    assert texts(Av("231").gallery(3)) == ["123", "132", "213", "312", "321"]
+    assert len(floorplans.gallery(4).shapes) == 22
+    assert texts(Av("12", "21").gallery(3)) == []
+    with pytest.raises(pc.LimitError, match="5,000"):
+        baxter.gallery(14)
+    with pytest.raises(TypeError, match="no picture"):
+        pc.gallery(["231"])
+    with pytest.raises(ValueError, match="one caption"):
+        pc.gallery([Perm("1")], captions=[])
+
+
+def test_captions_stay_text():
+    picture = pc.gallery([Perm("1")], captions=["<b>&\x00\\input{x}%$_"])
+    assert texts(picture) == ["<b>& \\input{x}%$_"]
+    assert r"{\textless{}b\textgreater{}\& \textbackslash{}input\{x\}\%\$\_}" in picture.to_tikz()
+
+
+def test_saving(tmp_path):
+    picture = Perm("21").draw().captioned("π")
+    for name, text in (("a.svg", picture.to_svg()), ("a.tex", picture.to_tikz())):
+        picture.save(tmp_path / name)
+        assert (tmp_path / name).read_text(encoding="utf-8") == text
+    with pytest.raises(ValueError, match="saved as"):
+        picture.save(tmp_path / "a.png")
+
+
+def test_the_draw_command(tmp_path):
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, ["draw", *arguments], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    assert run("25314", "--highlight", "2413") == Perm("25314").draw("2413").to_svg()
+    assert run("2-41-3", "--tikz") == Pattern("2-41-3").to_tikz()
+    assert json.loads(run("25314", "--as", "floorplan", "--json"))["svg"] == Floorplan.from_baxter("25314").to_svg()
+    assert run("baxter", "-n", "4", "--as", "floorplan", "-o", str(tmp_path / "all.svg")) == ""
+    assert (tmp_path / "all.svg").read_text() == floorplans.gallery(4).to_svg()
+    assert "not Baxter" in run("2413", "--as", "paths", status=2)
+    assert "cannot write" in run("1", "-o", str(tmp_path / "missing" / "a.svg"), status=2)
+    assert "5,000" in run("baxter", "-n", "12", status=2)
