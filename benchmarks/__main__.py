@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks import classes, families, harness, perms, rectangulations
+from benchmarks import classes, families, harness, perms, processes, rectangulations
 
 SUITES = {
     "peer": classes.against_cpp,
@@ -12,6 +12,7 @@ SUITES = {
     "families": families.families,
     "bijections": rectangulations.bijections,
     "pictures": rectangulations.pictures,
+    "processes": processes.processes,
     "perms": perms.small_operations,
     "search": perms.long_searches,
     "startup": perms.startup,

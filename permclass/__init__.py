@@ -30,10 +30,12 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from permclass import permutons as permutons
+    from permclass import processes as processes
     from permclass import strategies as strategies
 else:
 
     def __getattr__(name: str) -> object:
-        if name == "strategies":
+        if name in ("permutons", "processes", "strategies"):
             return import_module(f"permclass.{name}")
         raise AttributeError(f"module 'permclass' has no attribute {name!r}")

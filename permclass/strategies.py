@@ -8,6 +8,7 @@ from permclass.classes import Av, PermClass
 from permclass.errors import InvalidTypeError, InvalidValueError, MissingExtraError
 from permclass.patterns import Pattern
 from permclass.perms import Perm
+from permclass.processes import BBP, MatrixPartition, SquarePartition
 from permclass.rectangulations import Floorplan, Rectangulation
 
 try:
@@ -15,7 +16,17 @@ try:
 except ImportError as error:
     raise MissingExtraError("permclass.strategies needs Hypothesis: pip install hypothesis") from error
 
-__all__ = ["bases", "classes", "floorplans", "members", "patterns", "perms", "rectangulations"]
+__all__ = [
+    "bases",
+    "classes",
+    "floorplans",
+    "matrix_partitions",
+    "members",
+    "patterns",
+    "perms",
+    "rectangulations",
+    "square_partitions",
+]
 
 Kind: TypeAlias = Literal["classical", "vincular", "bivincular", "mesh"]
 _KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -113,6 +124,35 @@ def floorplans(*, min_size: int = 0, max_size: int | None = None) -> st.SearchSt
 def rectangulations(*, min_size: int = 0, max_size: int | None = None) -> st.SearchStrategy[Rectangulation]:
     """Generic rectangulations, as the images of :func:`perms`. They shrink towards a few rooms side by side."""
     return perms(min_size=min_size, max_size=max_size).map(Rectangulation.from_perm)
+
+
+def square_partitions(*, min_size: int = 1, max_size: int | None = None) -> st.SearchStrategy[SquarePartition]:
+    """Partitions of the square by the BBP, with betas in 64ths. They shrink towards a few blocks side by side."""
+    orders = perms(min_size=natural("min_size", min_size, least=1), max_size=max_size)
+
+    @st.composite
+    def build(draw: st.DrawFn) -> SquarePartition:
+        order = draw(orders)
+        betas = [(draw(st.integers(0, 62)) + 31) % 63 / 64 + 1 / 64 for _ in order[1:]]
+        return BBP().from_uniforms(order.to_numpy() / len(order), betas)
+
+    return build()
+
+
+def matrix_partitions(*, min_size: int = 1, max_size: int | None = None) -> st.SearchStrategy[MatrixPartition]:
+    """Partitions of matrices, by default of up to ``min_size + 5`` rows and columns. They shrink to one block."""
+    sizes = _sizes(min_size, max_size, 5)
+
+    @st.composite
+    def build(draw: st.DrawFn) -> MatrixPartition:
+        shape = draw(st.sampled_from(sizes)), draw(st.sampled_from(sizes))
+        grid = draw(rectangulations(min_size=1, max_size=max(1, shape[0] * shape[1]))).to_grid()
+        rows, columns = (
+            [draw(st.integers(0, side - 1)) for _ in range(n)] for n, side in zip(shape, grid.shape, strict=True)
+        )
+        return MatrixPartition(grid[rows][:, columns])
+
+    return build()
 
 
 def _grown(avoiders: PermClass, perm: Perm, draw: st.DrawFn) -> Perm | None:

@@ -15,6 +15,7 @@ __all__ = [
     "network_picture",
     "paths_picture",
     "plot_picture",
+    "points_picture",
     "rooms_picture",
     "tree_picture",
 ]
@@ -42,6 +43,13 @@ def plot_picture(values: Array, highlight: Collection[int] = ()) -> Picture:
     if highlight:
         shapes.append(Dots(_pixels(points[sorted(highlight)] * step), max(3.5, min(6.5, 0.4 * step)), ACCENT))
     return _picture(side, side, shapes)
+
+
+def points_picture(points: Array) -> Picture:
+    """Plot points of the unit square, with y downwards; many of them as a density."""
+    if len(points) > _MOST_DOTS:
+        return density_picture(points)
+    return _picture(300, 300, [_frame(300, 300), Dots(_pixels(points * 300), 3 if len(points) < 100 else 1)])
 
 
 def density_picture(points: Array) -> Picture:

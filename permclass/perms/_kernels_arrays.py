@@ -127,7 +127,7 @@ def grow_baxter(keys: Array) -> Array:
                 lefts -= 1
             anchors[item] = -stacks[0, lefts]
         else:
-            while rights > 0 and keys[stacks[1, rights - 1] - 1] < keys[item]:
+            while rights > 0 and keys[stacks[1, rights - 1] - 1] <= keys[item]:
                 rights -= 1
             anchors[item] = stacks[1, rights]
         stacks[0, lefts] = stacks[1, rights] = item + 1

@@ -14,7 +14,7 @@ from permclass.errors import InvalidTypeError, InvalidValueError
 from permclass.rectangulations._calls import linear
 from permclass.rectangulations._kernels_reading import CROSSING, FLAT, GAP, LABELS, OUT_OF_RANGE, TILED, read_drawing
 
-__all__ = ["Grid", "Rooms", "canonical_labels", "read_rooms", "rooms_of_grid"]
+__all__ = ["Grid", "Rooms", "canonical_labels", "checked_tiling", "read_rooms", "rooms_of_grid"]
 
 Rooms: TypeAlias = Iterable[Sequence[Any]] | Array
 Grid: TypeAlias = str | Iterable[Iterable[Any]] | Array
@@ -34,7 +34,17 @@ def canonical_labels(rooms: Rooms) -> list[int]:
 
 def read_rooms(rooms: Rooms, detail: int) -> Array:
     """Check a drawing, and return one row of the results of ``read_drawing``."""
+    return _read(_coordinates(rooms), detail, TILED)
+
+
+def checked_tiling(rooms: Rooms) -> Array:
+    """Return the coordinates of rooms that tile a rectangle, where four may meet at a point."""
     given = _coordinates(rooms)
+    _read(given, LABELS, CROSSING)
+    return given
+
+
+def _read(given: Array, detail: int, also_allowed: int) -> Array:
     size = len(given)
     results, place = np.empty((detail + 1, size), np.int32), np.empty(2, np.int64)
     if size == 0:
@@ -46,7 +56,7 @@ def read_rooms(rooms: Rooms, detail: int) -> Array:
         (xs, x_ranks), (ys, y_ranks) = _ranked(given[:, ::2]), _ranked(given[:, 1::2])
         ranks = np.empty((size, 4), np.int64)
         ranks[:, ::2], ranks[:, 1::2] = x_ranks, y_ranks
-        if (outcome := read(ranks, detail, results, place)) != TILED:
+        if (outcome := read(ranks, detail, results, place)) not in (TILED, also_allowed):
             raise InvalidValueError(_fault(outcome, place.tolist(), given, ranks, xs, ys))
     return np.array(results[detail])
 

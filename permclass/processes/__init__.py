@@ -1,0 +1,23 @@
+"""Random permutations, and random partitions of the square and of matrices."""
+
+from permclass.processes.baselines import IRM, Mondrian
+from permclass.processes.bbp import BBP
+from permclass.processes.bpp import BPP
+from permclass.processes.matrix_partition import MatrixPartition, SyntheticMatrix
+from permclass.processes.pcrp import PCRP, Seating, SeatingMixture
+from permclass.processes.prior import Prior
+from permclass.processes.square_partition import SquarePartition
+
+__all__ = [
+    "BBP",
+    "BPP",
+    "IRM",
+    "PCRP",
+    "MatrixPartition",
+    "Mondrian",
+    "Prior",
+    "Seating",
+    "SeatingMixture",
+    "SquarePartition",
+    "SyntheticMatrix",
+]

@@ -1,0 +1,166 @@
+"""The permuton-induced Chinese restaurant process."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from permclass._runtime.arguments import Array, shown
+from permclass._runtime.randomness import Seed, as_generator
+from permclass.drawing import Drawable, Picture
+from permclass.errors import InvalidTypeError, InvalidValueError
+from permclass.patterns.entries import as_array, as_entries
+from permclass.perms import Perm
+from permclass.permutons import Permuton, UniformPermuton
+from permclass.permutons.permuton import pattern_of, unit_points
+from permclass.processes._arguments import selection, unit_numbers
+from permclass.processes._kernels_priors import table_grid
+from permclass.processes.matrix_partition import MatrixPartition
+from permclass.processes.prior import Prior, restaurant, sized_shape
+from permclass.processes.square_partition import SquarePartition
+from permclass.rectangulations import Rectangulation
+
+__all__ = ["PCRP", "Seating", "SeatingMixture"]
+
+
+class Seating(Drawable):
+    """The table of each row and column, and each table's point. Tables are renumbered from 0 by their x.
+
+    Table t owns row t and column t of a square grid, on which the rectangulation of the points is drawn.
+
+    Examples
+    --------
+    >>> seating = Seating([0, 1], [1, 1, 0], [(0.2, 0.9), (0.7, 0.4)])
+    >>> seating.pattern, seating.to_partition()
+    (Perm('21'), MatrixPartition([[0, 0, 0], [1, 1, 1]]))
+    """
+
+    def __init__(self, row_tables: ArrayLike, column_tables: ArrayLike, coordinates: ArrayLike) -> None:
+        points = unit_points("coordinates", coordinates)
+        rows, columns = (
+            selection(name, tables, len(points))
+            for name, tables in (("row_tables", row_tables), ("column_tables", column_tables))
+        )
+        used = np.unique(np.append(rows, columns))
+        order, numbers = used[points[used, 0].argsort(kind="stable")], np.zeros(len(points), np.int64)
+        numbers[order] = np.arange(len(order))
+        self._parts: tuple[Array, Array, Array] = numbers[rows], numbers[columns], points[order]
+        for part in self._parts:
+            part.setflags(write=False)
+
+    @property
+    def row_tables(self) -> Array:
+        """The table of each row."""
+        return self._parts[0]
+
+    @property
+    def column_tables(self) -> Array:
+        """The table of each column."""
+        return self._parts[1]
+
+    @property
+    def coordinates(self) -> Array:
+        """Each table's point of the permuton, as a row (x, y). Tables with no customer are dropped."""
+        return self._parts[2]
+
+    @cached_property
+    def pattern(self) -> Perm:
+        """The pattern of the tables' points."""
+        return pattern_of(self.coordinates)
+
+    def to_rectangulation(self) -> Rectangulation:
+        """Return the strong image of :attr:`pattern`."""
+        return Rectangulation.from_perm(self.pattern)
+
+    def to_square_partition(self) -> SquarePartition:
+        """Return the drawing on the grid of tables, scaled to the unit square."""
+        return SquarePartition(self._grid_rooms() / max(len(self), 1))
+
+    def to_partition(self) -> MatrixPartition:
+        """Return the blocks of the matrix."""
+        return MatrixPartition._of(self.row_tables, self.column_tables, self._grid_rooms())
+
+    def restrict(self, rows: ArrayLike | slice | None = None, columns: ArrayLike | slice | None = None) -> "Seating":
+        """The projector: keep some rows and columns, and the tables where they sit."""
+        kept_rows = self.row_tables[selection("rows", rows, len(self.row_tables))]
+        kept_columns = self.column_tables[selection("columns", columns, len(self.column_tables))]
+        return Seating(kept_rows, kept_columns, self.coordinates)
+
+    def draw(self) -> Picture:
+        return self.to_partition().draw()
+
+    def _grid_rooms(self) -> Array:
+        if not len(self):
+            return np.zeros((0, 4), np.int32)
+        return table_grid.sized(0.005 + 5e-5 * len(self))(as_array(as_entries(self.pattern)))
+
+    def __len__(self) -> int:
+        return len(self.coordinates)
+
+    def __eq__(self, other: object) -> bool:
+        return all(map(np.array_equal, self._parts, other._parts)) if isinstance(other, Seating) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((self.row_tables.tobytes(), self.column_tables.tobytes(), self.pattern))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Seating, self._parts
+
+    def __repr__(self) -> str:
+        return f"Seating({', '.join(repr(part.tolist()) for part in self._parts)})"
+
+
+@dataclass(frozen=True)
+class PCRP(Prior):
+    """One Chinese restaurant seats all rows and columns, and each table takes a point of a permuton.
+
+    The seating is exchangeable and projective. The partition of the cells is exchangeable but **not** projective,
+    since a new table can redraw it. The hyperprior of ``concentration`` is exponential with mean 50.
+    """
+
+    concentration: float | None = None
+    permuton: Permuton = field(default_factory=UniformPermuton)
+    HYPERPRIOR_MEANS: ClassVar = {"concentration": 50.0}
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.permuton, Permuton):
+            raise InvalidTypeError(f"permuton must be a Permuton such as XPermuton(), not {shown(self.permuton)}")
+
+    def sample_seating(self, shape: tuple[int, int], *, rng: Seed = None) -> Seating:
+        """Return the tables of a matrix of ``shape`` = (rows, columns), with their points."""
+        (rows, columns), generator = sized_shape(shape), as_generator(rng)
+        tables = restaurant(rows + columns, self._parameter("concentration", generator), generator)
+        return Seating(tables[:rows], tables[rows:], self.permuton.points(tables.max(initial=-1) + 1, rng=generator))
+
+    def _partition(self, rows: int, columns: int, rng: "np.random.Generator") -> MatrixPartition:
+        return self.sample_seating((rows, columns), rng=rng).to_partition()
+
+
+@dataclass(frozen=True)
+class SeatingMixture:
+    """The projective mixture of Theorem C.2 in the supplement to *Permuton-induced Chinese Restaurant Process*.
+
+    With probability ``weight`` a draw is a partition from a projective prior, and otherwise a seating. Either is
+    projected by its own ``restrict``.
+    """
+
+    partitions: Prior
+    seatings: PCRP
+    weight: float = 0.5
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.partitions, Prior) or not isinstance(self.seatings, PCRP):
+            raise InvalidTypeError("a mixture takes a prior such as BBP(), then a PCRP")
+        if isinstance(self.partitions, PCRP):
+            raise InvalidValueError("the partitions of a PCRP are not projective; mix in BBP, IRM or Mondrian")
+        object.__setattr__(self, "weight", float(unit_numbers("weight", [self.weight])[0]))
+
+    def sample(self, shape: tuple[int, int], *, rng: Seed = None) -> MatrixPartition | Seating:
+        """Return a partition or a seating."""
+        generator = as_generator(rng)
+        if generator.random() < self.weight:
+            return self.partitions.sample_partition(shape, rng=generator)
+        return self.seatings.sample_seating(shape, rng=generator)

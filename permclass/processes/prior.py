@@ -1,0 +1,63 @@
+"""What every prior on the partitions of a matrix offers."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from permclass._runtime.arguments import Array, shown
+from permclass._runtime.memory import require_memory
+from permclass._runtime.randomness import Seed, as_generator
+from permclass.processes._arguments import checked_shape, positive
+from permclass.processes._kernels_priors import seat
+from permclass.processes.matrix_partition import MatrixPartition, SyntheticMatrix
+
+__all__ = ["Prior", "restaurant", "sized_shape"]
+
+
+class Prior(ABC):
+    """A law on the partitions of a matrix of any shape.
+
+    A parameter left as ``None`` is drawn afresh for each sample, from an exponential hyperprior.
+    """
+
+    HYPERPRIOR_MEANS: ClassVar[dict[str, float]]
+
+    def __post_init__(self) -> None:
+        for name in self.HYPERPRIOR_MEANS:
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, positive(name, value))
+
+    @abstractmethod
+    def _partition(self, rows: int, columns: int, rng: "np.random.Generator") -> MatrixPartition: ...
+
+    def _parameter(self, name: str, rng: "np.random.Generator") -> float:
+        value: float | None = getattr(self, name)
+        return rng.exponential(self.HYPERPRIOR_MEANS[name]) if value is None else value
+
+    def sample_partition(self, shape: tuple[int, int], *, rng: Seed = None) -> MatrixPartition:
+        """Return an exact draw for a matrix of ``shape`` = (rows, columns)."""
+        return self._partition(*sized_shape(shape), as_generator(rng))
+
+    def sample_blocks(self, shape: tuple[int, int], *, rng: Seed = None) -> Array:
+        """Return the block number of each cell in :meth:`sample_partition`."""
+        return self.sample_partition(shape, rng=rng).to_numpy()
+
+    def sample_matrix(
+        self, shape: tuple[int, int], *, categories: int = 2, smoothing: float = 0.5, rng: Seed = None
+    ) -> SyntheticMatrix:
+        """Return a matrix with its true blocks; see :meth:`MatrixPartition.sample_matrix`."""
+        generator = as_generator(rng)
+        partition = self.sample_partition(shape, rng=generator)
+        return partition.sample_matrix(categories=categories, smoothing=smoothing, rng=generator)
+
+
+def sized_shape(shape: object) -> tuple[int, int]:
+    rows, columns = checked_shape(shape)
+    require_memory(100 * (rows + columns), f"a partition of shape {shown(shape)}")
+    return rows, columns
+
+
+def restaurant(customers: int, concentration: float, rng: "np.random.Generator") -> Array:
+    """Return the table of each customer, numbered as they open."""
+    return seat.sized(0.005 + 1e-6 * customers)(rng.random(customers), concentration)
