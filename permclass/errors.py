@@ -5,6 +5,7 @@ __all__ = [
     "InvalidValueError",
     "LimitError",
     "MissingExtraError",
+    "NotFittedError",
     "NotKnownError",
     "OutOfRangeError",
     "PermclassError",
@@ -29,6 +30,10 @@ class OutOfRangeError(InvalidValueError, IndexError):
 
 class LimitError(PermclassError, MemoryError):
     """The work would pass the memory limit or another documented limit."""
+
+
+class NotFittedError(PermclassError, ValueError, AttributeError):
+    """A model was asked for results before it had any draws."""
 
 
 class NotKnownError(PermclassError, ValueError, NotImplementedError):

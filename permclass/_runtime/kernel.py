@@ -16,7 +16,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
-__all__ = ["Kernel", "kernel", "small_job"]
+__all__ = ["Kernel", "inlined", "kernel", "small_job"]
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -52,8 +52,11 @@ def small_job(seconds: float) -> Iterator[None]:
 class Kernel(Generic[P, R]):
     """A function of arrays and scalars that runs compiled, without the GIL."""
 
-    def __init__(self, function: Callable[P, R]) -> None:
+    def __init__(self, function: Callable[P, R], *, inline: bool = False) -> None:
         self._function: Any = function
+        self._options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+        if inline:  # such a kernel makes no array, so it need not count references to those it is given
+            self._options |= {"forceinline": True, "_nrt": False}
         self.loaded: Callable[P, R] | None = None
         update_wrapper(self, function)
 
@@ -74,9 +77,9 @@ class Kernel(Generic[P, R]):
                 function = self._with_callees(Kernel.compiled)
                 function.__qualname__ += f"_{_STAMP}_{getattr(config, 'BOUNDSCHECK', None) or 0}"
                 try:
-                    self.loaded = njit(cache=True, nogil=True, error_model="numpy")(function)
+                    self.loaded = njit(cache=True, **self._options)(function)
                 except RuntimeError:  # nowhere writable to cache
-                    self.loaded = njit(nogil=True, error_model="numpy")(function)
+                    self.loaded = njit(**self._options)(function)
             return self.loaded
 
     @cached_property
@@ -100,3 +103,8 @@ class Kernel(Generic[P, R]):
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     """Mark a function in a ``_kernels*.py`` module as compiled code."""
     return Kernel(function)
+
+
+def inlined(function: Callable[P, R]) -> Kernel[P, R]:
+    """Mark a small kernel that inner loops call, where passing its arrays would cost more than its work."""
+    return Kernel(function, inline=True)

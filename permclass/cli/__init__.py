@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from permclass import PermclassError, __version__
-from permclass.cli import classes, drawing
+from permclass.cli import classes, drawing, fitting
 
 __all__ = ["main"]
 
@@ -22,13 +22,17 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except PermclassError as error:
             raise _Failure(str(error)) from None
+        except OSError as error:
+            if error.filename is None:  # a closed pipe, which click handles
+                raise
+            raise _Failure(f"{error.filename}: {error.strerror}") from None
         except KeyboardInterrupt:
             raise click.exceptions.Exit(130) from None
 
 
 main = _Commands(
     "permclass",
-    commands=[classes.count, classes.list_members, classes.sample, classes.check, drawing.draw],
+    commands=[classes.count, classes.list_members, classes.sample, classes.check, drawing.draw, fitting.fit],
     help="""Count, list, sample, test and draw the permutations that avoid some patterns.
 
     Patterns look like 2413 (classical), 2-41-3 or '2[41]3' (4 and 1 adjacent), or

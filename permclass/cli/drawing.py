@@ -70,10 +70,7 @@ def draw(
         else gallery(pictures, captions=[item._caption() for item in items])
     )
     if output:
-        try:
-            picture.save(output)
-        except OSError as error:
-            raise click.UsageError(f"cannot write {output}: {error.strerror}") from None
+        picture.save(output)
     if as_json:
         click.echo(json.dumps({"svg": picture.to_svg(), "tikz": picture.to_tikz()}))
     elif not output:

@@ -6,6 +6,10 @@ from permclass.processes.bpp import BPP
 from permclass.processes.matrix_partition import MatrixPartition, SyntheticMatrix
 from permclass.processes.pcrp import PCRP, Seating, SeatingMixture
 from permclass.processes.prior import Prior
+from permclass.processes.relational.data import RelationalData, as_data
+from permclass.processes.relational.model import RelationalModel
+from permclass.processes.relational.reading import read_matrix
+from permclass.processes.relational.summaries import Diagnostics
 from permclass.processes.square_partition import SquarePartition
 
 __all__ = [
@@ -13,11 +17,16 @@ __all__ = [
     "BPP",
     "IRM",
     "PCRP",
+    "Diagnostics",
     "MatrixPartition",
     "Mondrian",
     "Prior",
+    "RelationalData",
+    "RelationalModel",
     "Seating",
     "SeatingMixture",
     "SquarePartition",
     "SyntheticMatrix",
+    "as_data",
+    "read_matrix",
 ]

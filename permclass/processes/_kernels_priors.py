@@ -9,10 +9,11 @@ from permclass.rectangulations._kernels_maps import X0, X1, Y0, Y1, diagonal_dra
 
 
 @kernel
-def break_blocks(keys: Array, walls: Array, relative: bool, boxes: Array, floors: Array) -> None:
+def break_blocks(keys: Array, walls: Array, relative: bool, boxes: Array, floors: Array) -> bool:
     """Lay out the BBP in depths. Block k > 0 has its wall at ``walls[k]``, plus ``floors[k]`` if ``relative``.
 
-    ``floors[k]`` is the deepest near side among the blocks that it pushes.
+    ``floors[k]`` is the deepest near side among the blocks that it pushes. If a wall is not beyond that, the
+    layout stops and the result is false.
     """
     stacks, tops = np.zeros((2, len(keys) + 1), np.int32), np.ones(2, np.int64)  # the right and the bottom blocks
     boxes[0, X0] = boxes[0, Y0] = floors[0] = 0
@@ -24,20 +25,29 @@ def break_blocks(keys: Array, walls: Array, relative: bool, boxes: Array, floors
             top -= 1
             floor = max(floor, boxes[stacks[axis, top], axis])
         floors[block], wall = floor, walls[block] + (floor if relative else 0.0)
-        for pushed in stacks[axis, top : tops[axis]]:
-            boxes[pushed, axis + 2] = wall
+        if wall <= floor:
+            return False
+        for at in range(top, tops[axis]):
+            boxes[stacks[axis, at], axis + 2] = wall
         boxes[block, axis], boxes[block, 1 - axis] = wall, boxes[stacks[axis, top], 1 - axis]
         boxes[block, X1] = boxes[block, Y1] = np.inf
         tops[axis] = top
         for side in range(2):
             stacks[side, tops[side]] = block
             tops[side] += 1
+    return True
 
 
 @kernel
-def table_grid(pattern: Array) -> Array:
-    """Draw the strong image of a pattern with one wall on each inner line of its grid, the weak map's where it can."""
-    size = len(pattern)
+def table_grid(keys: Array) -> Array:
+    """Draw the strong image of a pattern with one wall on each inner line of its grid, the weak map's where it can.
+
+    ``keys`` holds the 0-based position of each value in the pattern.
+    """
+    size = len(keys)
+    pattern = np.empty(size, np.int32)
+    for value in range(size):
+        pattern[keys[value]] = value + 1
     rooms = diagonal_drawing(pattern)
     arcs, latest = np.zeros((2, 4 * size), np.int32), np.zeros(size + 1, np.int32)
     for position in range(size):

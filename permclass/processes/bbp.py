@@ -46,8 +46,6 @@ class BBP(Prior):
         if ((shares == 0) | (shares == 1)).any():
             raise InvalidValueError("the betas must lie strictly between 0 and 1")
         boxes = _laid_out(keys, -np.log1p(-np.append(0, shares)), relative=True)[0]
-        for block in np.flatnonzero((boxes[:, :2] >= boxes[:, 2:]).any(axis=1))[:1]:
-            raise InvalidValueError(f"a beta is so small that block {block} rounds to nothing")
         return SquarePartition._of(boxes, in_depths=True)
 
     def to_uniforms(self, partition: SquarePartition) -> tuple[Array, Array]:
@@ -115,7 +113,8 @@ def _extended(draws: Array, blocks: int, alpha: float, rng: "np.random.Generator
 
 def _laid_out(keys: Array, walls: Array, *, relative: bool) -> tuple[Array, Array]:
     boxes, floors = np.empty((len(keys), 4)), np.empty(len(keys))
-    break_blocks.sized(0.005 + 1e-5 * len(keys))(keys, walls, relative, boxes, floors)
+    if not break_blocks.sized(0.005 + 1e-5 * len(keys))(keys, walls, relative, boxes, floors):
+        raise InvalidValueError("a beta is so small that its block rounds to nothing")
     return boxes, floors
 
 

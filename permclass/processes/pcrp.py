@@ -11,7 +11,6 @@ from permclass._runtime.arguments import Array, shown
 from permclass._runtime.randomness import Seed, as_generator
 from permclass.drawing import Drawable, Picture
 from permclass.errors import InvalidTypeError, InvalidValueError
-from permclass.patterns.entries import as_array, as_entries
 from permclass.perms import Perm
 from permclass.permutons import Permuton, UniformPermuton
 from permclass.permutons.permuton import pattern_of, unit_points
@@ -94,7 +93,7 @@ class Seating(Drawable):
     def _grid_rooms(self) -> Array:
         if not len(self):
             return np.zeros((0, 4), np.int32)
-        return table_grid.sized(0.005 + 5e-5 * len(self))(as_array(as_entries(self.pattern)))
+        return table_grid.sized(0.005 + 5e-5 * len(self))(self.pattern.inverse().to_numpy() - 1)
 
     def __len__(self) -> int:
         return len(self.coordinates)

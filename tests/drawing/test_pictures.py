@@ -124,5 +124,5 @@ def test_the_draw_command(tmp_path):
     assert run("baxter", "-n", "4", "--as", "floorplan", "-o", str(tmp_path / "all.svg")) == ""
     assert (tmp_path / "all.svg").read_text() == floorplans.gallery(4).to_svg()
     assert "not Baxter" in run("2413", "--as", "paths", status=2)
-    assert "cannot write" in run("1", "-o", str(tmp_path / "missing" / "a.svg"), status=2)
+    assert "No such file" in run("1", "-o", str(tmp_path / "missing" / "a.svg"), status=2)
     assert "5,000" in run("baxter", "-n", "12", status=2)

@@ -1,0 +1,178 @@
+"""Table 1 and Figure 8 of *Baxter Permutation Process*, with graph-tool beside our models, and a whole network."""
+
+import argparse
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+from permclass.processes import BBP, IRM, PCRP, MatrixPartition, Mondrian, RelationalModel, read_matrix
+
+PRIORS = {"BBP": BBP(), "PCRP": PCRP(), "IRM": IRM(), "Mondrian": Mondrian()}
+NETWORKS = {
+    "wiki": "wiki-Vote",
+    "facebook": "facebook_combined",
+    "twitter": "twitter_combined",
+    "epinions": "soc-Epinions1",
+}
+TARGETS = {
+    "BBP": (1.205, 1.085, 1.129, 1.337),
+    "PCRP": (1.222, 1.096, 1.145, 1.354),
+    "IRM": (1.217, 1.105, 1.149, 1.345),
+    "Mondrian": (1.228, 1.108, 1.156, 1.365),
+}
+PLANTED = {
+    "grid": [[0, 1, 2], [3, 4, 5], [6, 7, 8]],
+    "hierarchical": [[0, 0, 1], [2, 3, 1], [2, 4, 5]],
+    "pinwheel": [[0, 0, 3], [1, 2, 3], [1, 4, 4]],
+}
+Split = tuple[np.ndarray, np.ndarray]
+
+
+def split_of(name: str) -> Split:
+    rng = np.random.default_rng(0)
+    if name in PLANTED:
+        values = MatrixPartition(PLANTED[name]).restrict(*rng.integers(3, size=(2, 300))).sample_matrix(rng=rng).values
+        return values, rng.random(values.shape) < 0.2
+    if name in NETWORKS:
+        archive = np.load(options.data / "splits" / f"{name}.npz")
+        return archive["X"], archive["test"]
+    if name.endswith("-random"):  # the cut that the papers describe, and another mask
+        data = read_matrix(options.data / "networks" / f"{NETWORKS[name.removesuffix('-random')]}.txt.gz")
+        data = data.random_submatrix(rng=rng)
+    else:
+        data = read_matrix(options.data / name)
+    return data.to_numpy().data, data.hold_out_mask(0.2, rng=rng)
+
+
+def fitted(model: RelationalModel, split: Split) -> tuple[float, float]:
+    began = time.process_time()
+    return model.fit(split[0], held_out=split[1]).perplexity(split[0]), time.process_time() - began
+
+
+def by_graph_tool(split: Split, seed: int) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(Path(folder, "split.npz"), X=split[0], test=split[1])
+        command = [
+            options.graph_tool,
+            Path(__file__).with_name("graph_tool_peer.py"),
+            Path(folder, "split.npz"),
+            str(seed),
+            "10",
+        ]
+        perplexity, seconds = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split()
+    return float(perplexity), float(seconds)
+
+
+def table() -> None:
+    columns = [*options.priors, "BBP, 1 chain of 60 sweeps", *["graph-tool"] * bool(options.graph_tool)]
+    print(f"| Data | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
+    for name in options.sets:
+        split, cells = split_of(name), []
+        for column in columns:
+            settings = {} if column in PRIORS else {"chains": 1, "sweeps": 60}
+            runs = [
+                by_graph_tool(split, seed)
+                if column == "graph-tool"
+                else fitted(RelationalModel(PRIORS[column.split(",")[0]], rng=seed, progress=False, **settings), split)
+                for seed in range(options.seeds)
+            ]
+            (mean, seconds), (spread, _) = np.mean(runs, axis=0), np.std(runs, axis=0)
+            target = TARGETS[column][list(NETWORKS).index(name)] if column in TARGETS and name in NETWORKS else None
+            verdict = " **missed**" if target and (mean > target or seconds > 30) else ""
+            cells.append(f"{mean:.4f}{f' ± {spread:.4f}' * (len(runs) > 1)}, {seconds:.1f} s{verdict}")
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def curve(model: RelationalModel, split: Split) -> Iterator[tuple[int, float, float]]:
+    began, spent = time.process_time(), 0.0
+    model.fit(split[0], held_out=split[1])
+    while True:
+        spent += time.process_time() - began
+        yield model.sweeps_, spent, model.perplexity(split[0])
+        if spent > options.seconds / 2:
+            return
+        began = time.process_time()
+        model.resume()
+
+
+def figure() -> None:
+    picture, grid = plt.subplots(2, len(NETWORKS), figsize=(15, 7), sharey="col", layout="constrained")
+    for name, (by_time, by_sweeps) in zip(NETWORKS, grid.T, strict=True):
+        split = split_of(name)
+        for colour, prior in enumerate(options.priors):
+            for sampler, style in (("local", "-"), ("paper", ":")):
+                model = RelationalModel(PRIORS[prior], chains=1, sweeps=1, sampler=sampler, rng=0, progress=False)
+                sweeps, seconds, perplexities = zip(*curve(model, split), strict=True)
+                by_time.semilogx(seconds, perplexities, f"C{colour}{style}", label=f"{prior}, {sampler} moves")
+                by_sweeps.semilogx(sweeps, perplexities, f"C{colour}{style}")
+        if options.graph_tool:
+            by_time.plot(*by_graph_tool(split, 0)[::-1], "k*", markersize=10, label="graph-tool")
+        by_time.set(title=name, xlabel="CPU seconds, one chain")
+        by_sweeps.set(xlabel="sweeps")
+    picture.supylabel("held-out perplexity")
+    picture.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside right upper")
+    picture.savefig(options.figure, dpi=90)
+
+
+def whole_network() -> None:
+    """Hold out a tenth of the edges and as many other pairs, which are weighted to stand for a tenth of all."""
+    rng, data = np.random.default_rng(0), read_matrix(options.data / "networks" / "soc-Epinions1.txt.gz")
+    size = data.shape[0]
+    edges = rng.choice(data._keys, len(data._keys) // 10, replace=False)
+    others = np.setdiff1d(rng.integers(size**2, size=len(edges)), data._keys)
+    rows, columns = np.divmod(np.append(edges, others), size)
+    is_edge, began = np.arange(len(rows)) < len(edges), time.process_time()
+    model = RelationalModel(rng=0, progress=False).fit(data, held_out=(rows, columns))
+    ours, seconds = model.predict_proba((rows, columns))[:, 1], time.process_time() - began
+    # Row and column effects: the logistic model, by iterative scaling with half an edge of smoothing.
+    degrees = [np.bincount(end, minlength=size) + 0.5 for end in np.divmod(np.setdiff1d(data._keys, edges), size)]
+    (outs, out_of, out_counts), (ins, in_of, in_counts) = (
+        np.unique(d, return_inverse=True, return_counts=True) for d in degrees
+    )
+    scale = (len(data._keys) - len(edges)) / degrees[0].sum()
+    left, right = outs / 700, ins / 700
+    for _ in range(200):
+        left = scale * outs / (right / (1 + np.outer(left, right)) @ in_counts)
+        right = scale * ins / (out_counts @ (left[:, None] / (1 + np.outer(left, right))))
+    odds = left[out_of[rows]] * right[in_of[columns]]
+    weights = np.where(is_edge, 1, (size**2 - len(data._keys)) / 10 / len(others))
+    for name, chances in (("BBP", ours), ("row and column effects", odds / (1 + odds))):
+        losses = -np.log(np.where(is_edge, chances, 1 - chances))
+        print(
+            f"{name}: perplexity {np.exp(losses.mean()):.2f} on the pairs, "
+            f"{losses @ weights / len(edges):.3f} weighted nats an edge"
+        )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    print(
+        f"{len(model.traces_['blocks'])} chains of {model.sweeps_} sweeps: "
+        f"{seconds:.0f} CPU s, peak memory {peak:.2f} GB"
+    )
+
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks.relational", description=__doc__)
+parser.add_argument("data", type=Path, help="a folder with splits/, networks/ and tables/")
+parser.add_argument(
+    "--parts", nargs="+", choices=["table", "figure", "network"], default=["table", "figure", "network"]
+)
+parser.add_argument(
+    "--sets", nargs="+", default=[*PLANTED, *NETWORKS], help="also NAME-random, or a file in the folder"
+)
+parser.add_argument("--priors", nargs="*", choices=list(PRIORS), default=list(PRIORS))
+parser.add_argument("--seeds", type=int, default=3)
+parser.add_argument("--seconds", type=float, default=10, help="for each curve of the figure")
+parser.add_argument("--figure", default="perplexity.png")
+parser.add_argument("--graph-tool", metavar="PYTHON", help="a Python that has graph-tool")
+options = parser.parse_args()
+
+for warm in PRIORS.values():
+    for moves in ("local", "paper"):
+        fitted(RelationalModel(warm, chains=1, sweeps=2, sampler=moves), (np.eye(9, dtype=int), np.tri(9, k=-5) > 0))
+for part in options.parts:
+    {"table": table, "figure": figure, "network": whole_network}[part]()

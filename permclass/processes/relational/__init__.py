@@ -1,0 +1,1 @@
+"""Fitting the priors to relational data."""
