@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks import classes, families, harness, perms, processes, rectangulations
+from benchmarks import classes, families, harness, perms, processes, rectangulations, research
 
 SUITES = {
     "peer": classes.against_cpp,
@@ -13,6 +13,7 @@ SUITES = {
     "bijections": rectangulations.bijections,
     "pictures": rectangulations.pictures,
     "processes": processes.processes,
+    "research": research.research,
     "perms": perms.small_operations,
     "search": perms.long_searches,
     "startup": perms.startup,

@@ -3,8 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from permclass import stats
 from permclass._runtime.memory import memory_limit, set_memory_limit
-from permclass.classes import Av, PermClass, SuccessionRule
+from permclass.classes import Av, PermClass, SuccessionRule, guess, infer_basis, wilf_classes
 from permclass.drawing import Picture, gallery
 from permclass.errors import LimitError, PermclassError
 from permclass.patterns import Pattern
@@ -25,8 +26,12 @@ __all__ = [
     "Rectangulation",
     "SuccessionRule",
     "gallery",
+    "guess",
+    "infer_basis",
     "memory_limit",
     "set_memory_limit",
+    "stats",
+    "wilf_classes",
 ]
 
 if TYPE_CHECKING:

@@ -39,6 +39,7 @@ class Job:
         self._bar: Any = None
         self._pool: ThreadPoolExecutor | None = None
         self._stopped = False
+        self._leader: Job | None = None
         self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -49,6 +50,12 @@ class Job:
             self._pool.shutdown()
         if self._bar is not None:
             self._bar.close()
+
+    def helper(self) -> "Job":
+        """Return a silent job for one of this job's threads, which stops when this one does."""
+        helper = Job(progress=False)
+        helper._leader = self
+        return helper
 
     def stage(self, label: str, total: int | None = None) -> None:
         """Start counting afresh, towards ``total`` if it is known."""
@@ -61,7 +68,7 @@ class Job:
 
     def advance(self, amount: int = 0) -> None:
         """Record finished work. In a thread whose job has failed or been interrupted, this raises."""
-        if self._stopped:
+        if (self._leader or self)._stopped:
             raise CancelledError
         with self._lock:
             self._done += amount

@@ -1,5 +1,7 @@
 """Pattern classes: membership, counting, listing, ranking, sampling and generating trees."""
 
+from permclass.classes.guessing import Conjecture, guess
+from permclass.classes.inferring import InferredBasis, infer_basis
 from permclass.classes.named import (
     baxter,
     semi_baxter,
@@ -12,14 +14,20 @@ from permclass.classes.named import (
 )
 from permclass.classes.perm_class import Av, PermClass, clumped
 from permclass.classes.succession import RuleCheck, SuccessionRule
+from permclass.classes.wilf import WilfClasses, wilf_classes
 
 __all__ = [
     "Av",
+    "Conjecture",
+    "InferredBasis",
     "PermClass",
     "RuleCheck",
     "SuccessionRule",
+    "WilfClasses",
     "baxter",
     "clumped",
+    "guess",
+    "infer_basis",
     "semi_baxter",
     "separable",
     "separable_skew_merged",
@@ -27,4 +35,5 @@ __all__ = [
     "strong_baxter",
     "twisted_baxter",
     "two_clumped",
+    "wilf_classes",
 ]

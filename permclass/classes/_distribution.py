@@ -1,37 +1,77 @@
-"""Tallies of statistics over listed members."""
+"""Tallies of statistics over the members of one size."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from permclass._runtime.arguments import Array, shown
 from permclass._runtime.job import Job
 from permclass.classes._level import Level
-from permclass.errors import LimitError
+from permclass.classes._merge.additive import ADDITIVE, additive_distribution
+from permclass.classes._merge.table import Table
+from permclass.errors import InvalidTypeError, InvalidValueError, LimitError
+from permclass.patterns import Pattern
+from permclass.patterns.search import count_in_rows
+from permclass.perms.perm import Perm, perms_of_rows
+from permclass.stats import STATISTICS, Statistic
 
-__all__ = ["STATISTICS", "tally"]
+__all__ = ["Measure", "as_measure", "tally"]
+
+Measure: TypeAlias = str | Pattern | Perm | Callable[[Perm], Hashable]
 
 _MOST_LISTED = 10**12
+_QUICKLY_LISTED = 10**5
 
 
-def _left_to_right_maxima(rows: Array) -> Array:
-    return np.asarray((np.maximum.accumulate(rows, axis=1) == rows).sum(axis=1))
+def as_measure(source: Any) -> Statistic | Pattern | Callable[[Perm], Hashable]:
+    """Resolve a statistic's name, or the text of a pattern."""
+    if isinstance(source, str) and source[:1].islower():
+        if (name := source.replace("-", "_").replace(" ", "_")) not in STATISTICS:
+            raise InvalidValueError(f"no statistic is named {shown(source)}; there are {', '.join(STATISTICS)}")
+        return STATISTICS[name]
+    if isinstance(source, str | Pattern | Perm):
+        return Pattern(source)
+    if not callable(source):
+        raise InvalidTypeError(f"a statistic is a name, a function, a pattern or a tuple of those, not {shown(source)}")
+    return source  # type: ignore[no-any-return]
 
 
-STATISTICS: dict[str, Callable[[Array], Array]] = {
-    "descents": lambda rows: (rows[:, :-1] > rows[:, 1:]).sum(axis=1),
-    "left_to_right_maxima": _left_to_right_maxima,
-    "right_to_left_maxima": lambda rows: _left_to_right_maxima(rows[:, ::-1]),
-}
-
-
-def tally(names: tuple[str, ...], level: Level, job: Job) -> Counter[tuple[int, ...]]:
-    counts: Counter[tuple[int, ...]] = Counter()
+def tally(measures: Sequence[Any], level: Level, job: Job) -> Counter[tuple[Any, ...]]:
+    names = [measure.name if isinstance(measure, Statistic) else "" for measure in measures]
+    if isinstance(level, Table) and level.count > _QUICKLY_LISTED and set(names) <= set(ADDITIVE):
+        with suppress(LimitError):
+            return Counter(additive_distribution(level, names, job))
     if level.count > _MOST_LISTED:
         raise LimitError(f"listing {shown(level.count)} members is over the limit of {_MOST_LISTED:.0e}")
+    counts: Counter[tuple[Any, ...]] = Counter()
     job.stage("", level.count)
     for rows in level.batches():
-        counts.update(zip(*(STATISTICS[name](rows).tolist() for name in names), strict=True))
+        counts.update(tally_rows(measures, rows))
         job.advance(len(rows))
     return counts
+
+
+def tally_rows(measures: Sequence[Any], rows: Array) -> Counter[tuple[Any, ...]]:
+    rows = rows.astype(np.int32)
+    columns = [
+        measure._of_rows(rows)
+        if isinstance(measure, Statistic)
+        else count_in_rows(rows, measure)
+        if isinstance(measure, Pattern)
+        else list(map(measure, perms_of_rows(rows)))
+        for measure in measures
+    ]
+    if len(columns) == 1 and isinstance(columns[0], np.ndarray):
+        values, counts = np.unique(columns[0], return_counts=True)
+        return Counter(dict(zip(zip(values.tolist()), counts.tolist(), strict=True)))
+    try:
+        return Counter(
+            zip(*(column if isinstance(column, list) else column.tolist() for column in columns), strict=True)
+        )
+    except TypeError as error:
+        raise InvalidTypeError(
+            f"a statistic must return a hashable value, such as a number or a tuple: {error}"
+        ) from None

@@ -2,9 +2,11 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, starmap
 from math import inf
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, get_args, overload
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, get_args
 
 import numpy as np
 
@@ -12,8 +14,8 @@ from permclass._runtime.arguments import Array, in_range, natural, one_of, shown
 from permclass._runtime.job import Job
 from permclass._runtime.memory import require_memory
 from permclass._runtime.randomness import Seed, as_generator
-from permclass.classes import _trees
-from permclass.classes._distribution import STATISTICS, tally
+from permclass.classes import _structure, _trees
+from permclass.classes._distribution import Measure, as_measure, tally
 from permclass.classes._engines import general_counts, general_level, streamed_members
 from permclass.classes._families import family_of
 from permclass.classes._families.clumped import clumped_family
@@ -27,6 +29,7 @@ from permclass.patterns import BasisLike, Pattern, PermLike, as_basis
 from permclass.patterns.entries import as_array, as_entries
 from permclass.patterns.search import Matcher, find_occurrence, stacked_plans
 from permclass.perms.perm import Perm, perms_of_rows
+from permclass.stats import Statistic
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -110,46 +113,114 @@ class PermClass(Drawable):
         >>> Av("1324").counts(7)
         [1, 1, 2, 6, 23, 103, 513, 2762]
         """
-        size, engine = natural("size", size), one_of("method", method, METHODS)
         with Job("Counting", workers=workers, progress=progress) as job:
-            counts = self._known_counts.get(engine, [])
-            if len(counts) <= size:
-                shortcut = self._family.counts(size, job) if self._family and engine == "auto" else None
-                counts = self._known_counts[engine] = shortcut or general_counts(
-                    self._basis_for(size), size, engine, job
-                )
+            return self._counts(natural("size", size), one_of("method", method, METHODS), job)
+
+    def _counts(self, size: int, method: str, job: Job) -> list[int]:
+        counts = self._known_counts.get(method, [])
+        if len(counts) <= size:
+            shortcut = self._family.counts(size, job) if self._family and method == "auto" else None
+            counts = self._known_counts[method] = shortcut or general_counts(self._basis_for(size), size, method, job)
         return counts[: size + 1]
 
-    @overload
     def distribution(
-        self, statistic: str, size: int, *, method: Method = ..., progress: bool = ...
-    ) -> dict[int, int]: ...
-    @overload
-    def distribution(
-        self, statistic: tuple[str, ...], size: int, *, method: Method = ..., progress: bool = ...
-    ) -> dict[tuple[int, ...], int]: ...
-    def distribution(
-        self, statistic: str | tuple[str, ...], size: int, *, method: Method = "auto", progress: bool = True
+        self,
+        statistic: Measure | tuple[Measure, ...],
+        size: int,
+        *,
+        method: Method = "auto",
+        workers: int = 1,
+        progress: bool = True,
     ) -> dict[Any, int]:
         """Return the number of members of one size with each value of a statistic, or of a tuple of them.
 
-        The statistics are ``"descents"``, ``"left_to_right_maxima"`` and ``"right_to_left_maxima"``. Members are
-        listed unless the family has a formula.
+        A statistic is one of :mod:`permclass.stats` or its name, any function of a permutation, or a pattern, whose
+        occurrences are counted. Those that add up entry by entry are found without listing the members.
 
         >>> Av("2-41-3", "3-14-2").distribution("descents", 4)
         {0: 1, 1: 10, 2: 10, 3: 1}
         """
         joint, size = isinstance(statistic, tuple) and len(statistic) > 0, natural("size", size)
-        names = tuple(one_of("statistic", name, tuple(STATISTICS)) for name in (statistic if joint else [statistic]))
+        measures = list(map(as_measure, statistic if isinstance(statistic, tuple) and joint else [statistic]))
+        names = [measure.name if isinstance(measure, Statistic) else "" for measure in measures]
         refinements = self._family.refinements if self._family and method == "auto" and size else {}
-        with Job("Tallying", progress=progress) as job:
+        with Job("Tallying", workers=workers, progress=progress) as job:
             if known := next((known for known in refinements if set(names) <= set(known)), None):
-                counts: Counter[tuple[int, ...]] = Counter()
+                counts: Counter[tuple[Any, ...]] = Counter()
                 for values, count in refinements[known](size, job).items():
                     counts[tuple(values[known.index(name)] for name in names)] += count
             else:
-                counts = tally(names, self._level(size, method, job), job)
-        return {values if joint else values[0]: counts[values] for values in sorted(counts)}
+                counts = tally(measures, self._level(size, method, job), job)
+        order = list(counts)
+        with suppress(TypeError):  # a function's values need not compare
+            order = sorted(counts)
+        return {values if joint else values[0]: counts[values] for values in order}
+
+    def distribution_polynomial(self, statistic: Measure | tuple[Measure, ...], size: int, **options: Any) -> Any:
+        """Return :meth:`distribution` as a SymPy polynomial in ``q``, or for a tuple in ``q0``, ``q1``, ...
+
+        >>> Av("231").distribution_polynomial("inversions", 3)
+        q**3 + q**2 + 2*q + 1
+        """
+        import sympy
+
+        variables = sympy.symbols(f"q:{len(statistic)}" if isinstance(statistic, tuple) else "q,")
+        counts = self.distribution(statistic if isinstance(statistic, tuple) else (statistic,), size, **options)
+        for value in {value for values in counts for value in values if not isinstance(value, Integral)}:
+            raise InvalidTypeError(f"exponents must be integers, but a statistic has the value {shown(value)}")
+        powers = (map(pow, variables, map(int, values)) for values in counts)
+        return sympy.Add(*map(sympy.Mul, counts.values(), starmap(sympy.Mul, powers)))
+
+    # Structure
+
+    def minimal_basis(self) -> tuple[Pattern, ...]:
+        """Return the basis less each pattern in which another lies, with its shading. For classical ones it is unique.
+
+        >>> Av("[12]", "[123]", "1-23").minimal_basis()
+        (Pattern('[12]'),)
+        """
+        return _structure.without_implied(self.basis)
+
+    def symmetries(self) -> tuple["PermClass", ...]:
+        """Return the eight images, repeats included, in the order of :meth:`Perm.symmetries`."""
+        images = [pattern.symmetries() for pattern in self.basis]
+        return tuple(Av([each[index] for each in images]) for index in range(8))
+
+    def canonical(self) -> "PermClass":
+        """Return the one of :meth:`symmetries` that all of them choose: of the narrowest kinds, the least basis."""
+        return min(self.symmetries(), key=lambda image: (sum(p.kind == "bivincular" for p in image.basis), image.basis))
+
+    def simple_members(self, size: int, **options: Any) -> Iterator[Perm]:
+        """Yield the simple permutations among :meth:`members`."""
+        bondless = (
+            rows[(np.abs(np.diff(rows)) != 1).all(axis=1) | (size < 3)] for rows in self.batches(size, **options)
+        )
+        return filter(Perm.is_simple, chain.from_iterable(map(perms_of_rows, bondless)))
+
+    def is_finite(self) -> bool:
+        """Tell whether a class with a classical basis has finitely many members."""
+        return _structure.is_finite(self._classical_basis())
+
+    def is_polynomial(self) -> bool:
+        """Tell whether the counts of a class with a classical basis are eventually a polynomial."""
+        return _structure.is_polynomial(self._classical_basis())
+
+    def has_regular_insertion_encoding(self, *, growth: Growth | None = None) -> bool:
+        """Tell whether a classical basis has a regular insertion encoding, by maxima, by last entries, or either.
+
+        If so the generating function is rational (Albert, Linton and Ruškuc).
+        """
+        basis = self._classical_basis()
+        images = {"last": basis, "maximum": [perm.inverse() for perm in basis]}
+        return any(
+            map(_structure.meets_juxtapositions, [images[_trees.checked_growth(growth)]] if growth else images.values())
+        )
+
+    def _classical_basis(self) -> list[Perm]:
+        for pattern in self.basis:
+            if pattern.kind != "classical":
+                raise NotKnownError(f"this is decided for classical bases only, and {pattern} is {pattern.kind}")
+        return [Perm(pattern.values) for pattern in self.basis]
 
     # What is known of a family
 
@@ -404,7 +475,7 @@ class PermClass(Drawable):
     def _known(self, fact: str) -> Any:
         if (value := getattr(self._family, fact, None)) is None:
             raise NotKnownError(
-                f"permclass knows no {fact.replace('_', ' ')} for {shown(self)}; counts() gives terms to guess from"
+                f"permclass knows no {fact.replace('_', ' ')} for {shown(self)}; guess(C.counts(25)) may find one"
             )
         return value
 

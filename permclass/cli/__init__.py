@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from permclass import PermclassError, __version__
-from permclass.cli import classes, drawing, fitting
+from permclass.cli import classes, drawing, fitting, research
 
 __all__ = ["main"]
 
@@ -32,7 +32,17 @@ class _Commands(click.Group):
 
 main = _Commands(
     "permclass",
-    commands=[classes.count, classes.list_members, classes.sample, classes.check, drawing.draw, fitting.fit],
+    commands=[
+        classes.count,
+        classes.list_members,
+        classes.sample,
+        classes.check,
+        drawing.draw,
+        fitting.fit,
+        research.distribution,
+        research.guess,
+        research.wilf,
+    ],
     help="""Count, list, sample, test and draw the permutations that avoid some patterns.
 
     Patterns look like 2413 (classical), 2-41-3 or '2[41]3' (4 and 1 adjacent), or

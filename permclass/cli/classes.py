@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -10,34 +10,15 @@ import numpy as np
 
 from permclass import Perm, PermClass
 from permclass._runtime.arguments import Array
-from permclass.classes.perm_class import METHODS
-from permclass.cli.options import class_of, json_option
+from permclass.cli.options import json_option, level_options, patterns_argument
 
 __all__ = ["check", "count", "list_members", "sample"]
 
 _LONGEST_DRAWN = 30
 
 
-_patterns = click.argument(
-    "avoiders", metavar="PATTERN...", nargs=-1, required=True, callback=lambda _, __, texts: class_of(texts)
-)
-
-
-def _level_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        json_option,
-        click.option("--progress/--no-progress", default=True, help="Show progress on a terminal."),
-        click.option("--workers", type=int, default=1, help="The number of threads."),
-        click.option("--method", type=click.Choice(METHODS), default="auto", help="The engine, for cross-checks."),
-        click.option("-n", "--size", type=int, required=True, help="The size of the permutations."),
-        _patterns,
-    ):
-        command = option(command)
-    return command
-
-
 @click.command()
-@_level_options
+@level_options
 def count(avoiders: PermClass, size: int, as_json: bool, **options: Any) -> None:
     """Print the number of members of each size up to -n."""
     counts = avoiders.counts(size, **options)
@@ -48,14 +29,14 @@ def count(avoiders: PermClass, size: int, as_json: bool, **options: Any) -> None
 
 
 @click.command("list")
-@_level_options
+@level_options
 def list_members(avoiders: PermClass, size: int, as_json: bool, **options: Any) -> None:
     """Print the members of size -n in lexicographic order."""
     _print_rows(avoiders.batches(size, **options), size, as_json)
 
 
 @click.command()
-@_level_options
+@level_options
 @click.option("-k", "--count", "number", type=int, default=1, help="How many to draw.")
 @click.option("--seed", type=int, help="A seed, for a result that can be repeated.")
 def sample(avoiders: PermClass, size: int, as_json: bool, number: int, seed: int | None, **options: Any) -> None:
@@ -68,7 +49,7 @@ def sample(avoiders: PermClass, size: int, as_json: bool, number: int, seed: int
 
 @click.command()
 @click.argument("text", metavar="PERM")
-@_patterns
+@patterns_argument
 @json_option
 def check(text: str, avoiders: PermClass, as_json: bool) -> None:
     """Tell whether PERM avoids the patterns; if not, show an occurrence and exit with status 1."""

@@ -128,3 +128,11 @@ def contains_any(text: bytes, plans: Array) -> int:
     state = np.empty((len(text) + FIRST + 1, STATE_WIDTH), np.int64)
     match = first_match(text, plans, np.int64(0), len(plans), state, np.int64(1 << 18))  # type: ignore[arg-type]
     return -1 if match < 0 else int(match < len(plans))
+
+
+@kernel
+def count_each(rows: Array, plan: Array, counts: Array) -> None:
+    state, unlimited = np.empty((plan[0, SIZE] + FIRST, STATE_WIDTH), np.int64), np.int64(1 << 62)
+    for at in range(len(rows)):
+        begin(state, rows.shape[1])
+        counts[at] = search(rows[at], plan, np.int64(0), state, state[:0], unlimited, unlimited)  # type: ignore[arg-type]

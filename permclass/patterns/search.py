@@ -10,13 +10,23 @@ from permclass._runtime.job import Job
 from permclass._runtime.kernel import small_job
 from permclass.patterns import _kernels_scan, _kernels_search
 from permclass.patterns._kernels_search import BOTTOM, DEPTH, FINISHED, FIRST, STATE_WIDTH, contains_any
-from permclass.patterns.entries import Entries, as_array, inverted
+from permclass.patterns.entries import Entries, as_array, inverted, packed
 from permclass.patterns.pattern import Pattern
 from permclass.patterns.plan import make_plan
+from permclass.patterns.profile import count_short
 
-__all__ = ["Matcher", "count_occurrences", "find_occurrence", "matcher_of", "occurrences", "stacked_plans"]
+__all__ = [
+    "Matcher",
+    "count_in_rows",
+    "count_occurrences",
+    "find_occurrence",
+    "matcher_of",
+    "occurrences",
+    "stacked_plans",
+]
 
 _STEPS = 1 << 23  # between two returns to Python
+_ALWAYS_VISITED = 24  # below this size visiting is quicker than any preparation
 _BATCH_ENTRIES = 1 << 14
 
 
@@ -82,10 +92,23 @@ def occurrences(entries: Entries, pattern: Pattern) -> Iterator[tuple[int, ...]]
 def count_occurrences(entries: Entries, pattern: Pattern, *, progress: bool = True) -> int:
     total = 0
     with Job("Counting occurrences", progress=progress) as job:
+        if len(entries) > _ALWAYS_VISITED and 2 <= len(pattern) <= 4:
+            if pattern.kind == "bivincular" and not pattern.adjacent_positions:
+                entries, pattern = inverted(entries), pattern.inverse()
+            if pattern.kind == "classical" or (pattern.kind == "vincular" and len(pattern) > 2):
+                return count_short(as_array(entries), pattern, job)
         for count in _batches(entries, pattern, np.empty((0, 0), np.int64), _STEPS):
             total += count
             job.advance(count)
     return total
+
+
+def count_in_rows(rows: Array, pattern: Pattern) -> Array:
+    if len(pattern) == 0 or rows.shape[1] > _ALWAYS_VISITED:
+        return np.array([count_occurrences(packed(row), pattern, progress=False) for row in rows], np.int64)
+    counts = np.empty(len(rows), np.int64)
+    _kernels_search.count_each(rows, matcher_of(pattern).plans, counts)
+    return counts
 
 
 def _interpreted_seconds(entries: Entries, patterns: Sequence[Pattern]) -> float:

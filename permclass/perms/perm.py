@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from permclass._runtime.arguments import Array, in_range, integer, shown
+from permclass._runtime.job import Job
 from permclass._runtime.memory import require_memory
 from permclass._runtime.randomness import Seed, as_generator
 from permclass.drawing import Drawable, Picture
@@ -30,6 +31,7 @@ from permclass.patterns.entries import (
 )
 from permclass.patterns.notation import write
 from permclass.patterns.pattern import PatternLike, as_pattern
+from permclass.patterns.profile import profile
 from permclass.patterns.symmetry import eight_images
 from permclass.perms import blocks, clumps, cycles
 
@@ -281,8 +283,22 @@ class Perm(HasEntries, Drawable):
         return search.occurrences(self._entries, as_pattern(pattern))
 
     def count_occurrences(self, pattern: PatternLike, *, progress: bool = True) -> int:
-        """Return the number of occurrences, by visiting each."""
+        """Return the number of occurrences.
+
+        Classical and vincular patterns take O(n log n) time up to size 3 and O(n² log n) at size 4. For others
+        each occurrence is visited.
+        """
         return search.count_occurrences(self._entries, as_pattern(pattern), progress=progress)
+
+    def profile(self, size: int, *, progress: bool = True) -> dict["Perm", int]:
+        """Return the number of occurrences of every classical pattern of one ``size`` up to 4, at the cost of one.
+
+        >>> Perm("25314").profile(2)
+        {Perm('12'): 5, Perm('21'): 5}
+        """
+        with Job("Counting occurrences", progress=progress) as job:
+            counts = profile(as_array(self._entries), in_range("size", size, 0, 4), job)
+        return {Perm(values): count for values, count in counts.items()}
 
     def draw(self, highlight: PatternLike | None = None, *, positions: Iterable[int] = ()) -> Picture:
         """Return the plot, marking one occurrence of the pattern ``highlight`` and the 0-based ``positions``.

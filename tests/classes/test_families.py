@@ -251,7 +251,7 @@ def test_strategies_for_a_family(member):
         lambda: two_clumped.count(10**5),
         lambda: two_clumped.sample(1400),
         lambda: classes.strong_baxter.sample(1400),
-        lambda: Av("1324").distribution("descents", 18),
+        lambda: Av("1324").distribution("cycles", 18),
     ],
 )
 def test_oversized_requests(call):

@@ -81,7 +81,7 @@ class Sampler(ABC, Generic[P]):
         return state
 
     def default_sweeps(self) -> int:
-        return max(30, int(self.SWEEPS * min(1, 1000 / sum(self.observed.shape)) ** 0.3))
+        return max(30, int(self.SWEEPS * min(1, 1000 / sum(self.observed.shape)) ** 0.45))
 
     def tally(self, state: State) -> tuple[Layout, Array]:
         """Return a state's layout and the counts in its boxes."""

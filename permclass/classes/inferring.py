@@ -1,0 +1,191 @@
+"""Inferring the patterns that a set of permutations avoids.
+
+Each subsequence of a permutation shows a pattern and leaves some cells occupied. A shading is safe if it meets the
+occupied cells of every such subsequence of a member. The task is to catch every non-member with few safe patterns.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from math import comb, factorial
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from permclass._runtime.arguments import Array, in_range, natural, one_of, shown
+from permclass._runtime.job import Job
+from permclass._runtime.memory import require_memory
+from permclass.classes.perm_class import Av, PermClass
+from permclass.errors import InvalidTypeError, InvalidValueError
+from permclass.patterns import Pattern, PermLike
+from permclass.perms import Perm
+
+__all__ = ["InferredBasis", "infer_basis"]
+
+Kind: TypeAlias = Literal["classical", "vincular", "mesh"]
+
+
+@dataclass(frozen=True)
+class InferredBasis:
+    """The ``patterns`` that the set avoids up to ``size``, or a ``witness`` that there are none of the length allowed.
+
+    The witness is the first permutation outside the set whose every allowed pattern also occurs inside it.
+    """
+
+    patterns: tuple[Pattern, ...] | None
+    size: int
+    witness: Perm | None = None
+
+    def __bool__(self) -> bool:
+        return self.patterns is not None
+
+    def __iter__(self) -> Iterator[Pattern]:
+        if self.patterns is None:
+            raise InvalidValueError(f"no basis was found: no allowed pattern tells {self.witness!r} from the members")
+        return iter(self.patterns)
+
+
+def infer_basis(
+    members: Callable[[Perm], object] | Iterable[PermLike] | PermClass,
+    size: int,
+    *,
+    max_length: int = 4,
+    kind: Kind = "mesh",
+    progress: bool = True,
+) -> InferredBasis:
+    """Describe a set, or a predicate, on sizes 1..``size`` by patterns of up to ``max_length`` entries.
+
+    The narrowest kind that works, up to ``kind``, is used. No pattern can be dropped from the result, nor any
+    shading from a pattern.
+
+    >>> from permclass import stats
+    >>> list(infer_basis(lambda p: stats.stack_sorts(p) <= 2, 6))
+    [Pattern('2341'), Pattern('3241', shaded=[(1, 4)])]
+    """
+    size, kinds = natural("size", size, least=1), get_args(Kind)
+    longest, kinds = (
+        min(natural("max_length", max_length, least=1), size),
+        kinds[: kinds.index(one_of("kind", kind, kinds)) + 1],
+    )
+    if kind == "mesh":
+        in_range("for mesh patterns, max_length", longest, 1, 6)
+    small = min(size, 20)
+    require_memory(30 * factorial(small) * sum(comb(small, k) for k in range(min(longest, small) + 1)), f"size {size}")
+    with Job("Inferring a basis", progress=progress) as job:
+        perms = [perm for n in range(1, size + 1) for perm in Av().members(n)]
+        inside = _membership(members, perms, job)
+        outsiders = [perm for perm, member in zip(perms, inside, strict=True) if not member]
+        views = _views(size, longest, job)
+        for each in kinds:
+            found = _cover(
+                [(values, _coarsened(cells, len(values), each), owners) for values, cells, owners in views], inside, job
+            )
+            if not isinstance(found, int):
+                return InferredBasis(tuple(sorted(_pattern(values, marks, each) for values, marks in found)), size)
+            witness = outsiders[found]
+    return InferredBasis(None, size, witness)
+
+
+def _membership(members: object, perms: list[Perm], job: Job) -> Array:
+    if isinstance(members, PermClass):
+        test: Callable[[Perm], object] = members.__contains__
+    elif callable(members):
+        test = members
+    elif isinstance(members, Iterable) and not isinstance(members, str):
+        test = set(map(Perm, members)).__contains__
+    else:
+        raise InvalidTypeError(f"expected a predicate or a set of permutations, not {shown(members)}")
+    answers = []
+    for perm in perms:
+        if (answer := test(perm)) is None:
+            raise InvalidTypeError(f"the predicate returned None for {perm!r}; it must return True or False")
+        answers.append(bool(answer))
+        job.advance(1)
+    return np.array(answers)
+
+
+View: TypeAlias = tuple[
+    tuple[int, ...], Array, Array
+]  # a pattern, and for each occurrence its occupied cells and its owner
+
+
+def _views(size: int, longest: int, job: Job) -> list[View]:
+    levels, views = [Av().array(n) for n in range(1, size + 1)], []
+    for k in range(1, longest + 1):
+        codes, cells, owners, first = [], [], [], 0
+        for rows in levels:
+            for chosen in combinations(range(rows.shape[1]), k):
+                heights = sum(rows > rows[:, [at]] for at in chosen) + np.zeros(rows.shape, np.int64)
+                others = [at for at in range(rows.shape[1]) if at not in chosen]
+                # Beyond length 6 only whole columns are shaded, and a word cannot hold every cell.
+                places = np.searchsorted(chosen, others) * (min(k, 6) + 1) + heights[:, others] * (k <= 6)
+                codes.append(heights[:, chosen] @ k ** np.arange(k))
+                cells.append(np.bitwise_or.reduce(1 << places.astype(np.int64), axis=1))
+                owners.append(np.arange(first, first + len(rows)))
+                job.advance()
+            first += len(rows)
+        code, cell, owner = map(np.concatenate, (codes, cells, owners))
+        order = code.argsort(kind="stable")
+        for part in np.split(order, np.flatnonzero(np.diff(code[order])) + 1):
+            views.append((tuple(int(code[part[0]]) // k**i % k + 1 for i in range(k)), cell[part], owner[part]))
+    return views
+
+
+def _coarsened(cells: Array, length: int, kind: str) -> Array:
+    """Return occupied cells as the marks of a kind: cells, whole columns, or nothing."""
+    if kind != "vincular":
+        return cells * (kind == "mesh")
+    height = min(length, 6) + 1
+    return np.asarray(
+        sum(((cells >> height * column) & (2**height - 1) != 0) << column for column in range(length + 1))
+    )
+
+
+def _pattern(values: tuple[int, ...], marks: int, kind: str) -> Pattern:
+    bits = [bit for bit in range(marks.bit_length()) if marks >> bit & 1]
+    if kind == "mesh":
+        return Pattern(values, shaded=[divmod(bit, len(values) + 1) for bit in bits])
+    return Pattern(values, adjacent_positions=bits)
+
+
+def _cover(views: list[View], inside: Array, job: Job) -> list[tuple[tuple[int, ...], int]] | int:
+    """Return patterns with shadings that catch all non-members, or the number of the first that none can."""
+    numbers, count = (~inside).cumsum() - 1, int((~inside).sum())
+    tables = []
+    for values, marks, owners in views:
+        outside, safe = ~inside[owners], np.unique(marks[inside[owners]])
+        if safe[:1].tolist() != [0]:
+            tables.append((values, safe, marks[outside], numbers[owners[outside]]))
+    chosen: list[tuple[tuple[int, ...], int, Array]] = []
+    catchers = np.zeros(count, np.int64)
+    while count and not catchers[target := int(catchers.argmin())]:
+        options = []
+        for values, safe, marks, owners in tables:
+            for occupied in np.unique(marks[owners == target]).tolist():
+                if (needs := safe & ~occupied).all():
+                    shading = _hitting_set(np.unique(needs))
+                    options.append((values, shading, np.unique(owners[marks & shading == 0])))
+        if not options:
+            return target
+        chosen.append(max(options, key=lambda option: ((catchers[option[2]] == 0).sum(), -option[1].bit_count())))
+        catchers[chosen[-1][2]] += 1
+        job.advance(1)
+    kept = []
+    for values, shading, caught in reversed(chosen):
+        if (catchers[caught] > 1).all():
+            catchers[caught] -= 1
+        else:
+            kept.append((values, shading))
+    return kept
+
+
+def _hitting_set(needs: Array) -> int:
+    """Return marks that meet each of ``needs``, none of them spare; the commonest are taken first."""
+    marks, unmet = [], needs
+    while len(unmet):
+        marks.append(1 << int(((unmet[:, None] >> np.arange(63)) & 1).sum(axis=0).argmax()))
+        unmet = unmet[unmet & marks[-1] == 0]
+    shading = sum(marks)
+    for mark in marks:
+        shading ^= mark * bool((needs & (shading ^ mark)).all())
+    return shading

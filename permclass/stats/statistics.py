@@ -1,0 +1,145 @@
+"""The standard statistics."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from permclass._runtime.arguments import Array, shown
+from permclass._runtime.kernel import Kernel
+from permclass.errors import InvalidTypeError, InvalidValueError, LimitError
+from permclass.patterns.entries import PermLike, as_array, as_entries
+from permclass.perms import Perm
+from permclass.stats import _kernels_statistics as kernels
+
+__all__ = ["STATISTICS", "Carried", "Statistic", "carried"]
+
+_LARGEST_SORTED = 20_000
+
+
+class Statistic:
+    """A function from a permutation to an ``int``. On a 2-D array of permutations it gives one for each row."""
+
+    def __init__(self, name: str, definition: str, of_rows: Callable[[Array], Array]) -> None:
+        self.name, self.__doc__, self._of_rows = name, definition, of_rows
+
+    @overload
+    def __call__(self, perm: np.ndarray[tuple[int, int], Any]) -> NDArray[np.int64]: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, perm: PermLike) -> int: ...
+    def __call__(self, perm: Any) -> Any:
+        if not (isinstance(perm, np.ndarray) and perm.ndim == 2):
+            return int(self._of_rows(as_array(as_entries(perm))[None])[0])
+        if perm.dtype.kind not in "iu":
+            raise InvalidTypeError(f"an array of permutations holds integers, not {perm.dtype}")
+        values, step = np.empty(len(perm), np.int64), 1 + (1 << 18) // (perm.shape[1] + 1)
+        shift = int(perm[:1].min(initial=1) == 0)
+        for start in range(0, len(perm), step):
+            rows = np.ascontiguousarray(perm[start : start + step].astype(np.int64).clip(-1, 2**30) + shift, np.int32)
+            if (faulty := kernels.first_faulty_row.sized(0.005 + 1e-6 * rows.size)(rows)) >= 0:
+                raise InvalidValueError(
+                    f"row {start + faulty}, {shown(perm[start + faulty].tolist())}, is not a permutation"
+                )
+            values[start : start + step] = self._of_rows(rows)
+        return values
+
+    def __reduce__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"stats.{self.name}"
+
+
+def _counted(kernel: Kernel[..., None], *options: bool) -> Callable[[Array], Array]:
+    def of_rows(rows: Array) -> Array:
+        out = np.zeros(len(rows), np.int64)
+        (kernel.loaded or kernel.sized(0.005 + 1e-5 * rows.size * (rows.shape[1] if options else 1)))(
+            rows, out, *options
+        )
+        return out
+
+    return of_rows
+
+
+def _reversed(of_rows: Callable[[Array], Array]) -> Callable[[Array], Array]:
+    return lambda rows: of_rows(rows[:, ::-1].copy())
+
+
+def _complemented(of_rows: Callable[[Array], Array]) -> Callable[[Array], Array]:
+    return lambda rows: of_rows(rows.shape[1] + 1 - rows)
+
+
+def _sorts(*, pop_all: bool) -> Callable[[Array], Array]:
+    def of_rows(rows: Array) -> Array:
+        if rows.shape[1] > _LARGEST_SORTED:
+            raise LimitError(f"counting sorts takes quadratic time, and stops at size {_LARGEST_SORTED:,}")
+        return _counted(kernels.sorts_needed, pop_all)(rows)
+
+    return of_rows
+
+
+_descents, _peaks, _records = map(_counted, (kernels.descents, kernels.peaks, kernels.left_to_right_maxima))
+_increasing = _counted(kernels.longest_increasing)
+
+descents = Statistic("descents", "The number of i with p(i) > p(i + 1).", _descents)
+ascents = Statistic("ascents", "The number of i with p(i) < p(i + 1).", _complemented(_descents))
+runs = Statistic("runs", "The number of maximal ascending runs.", lambda rows: _descents(rows) + (rows.shape[1] > 0))
+major_index = Statistic("major_index", "The sum of the i, from 1, with p(i) > p(i + 1).", _counted(kernels.major_index))
+inversions = Statistic("inversions", "The number of i < j with p(i) > p(j).", _counted(kernels.inversions))
+excedances = Statistic("excedances", "The number of i with p(i) > i.", _counted(kernels.excedances))
+fixed_points = Statistic("fixed_points", "The number of i with p(i) = i.", _counted(kernels.fixed_points))
+depth = Statistic("depth", "The sum of p(i) - i over the excedances.", _counted(kernels.depth))
+cycles = Statistic("cycles", "The number of cycles, fixed points included.", _counted(kernels.cycles))
+peaks = Statistic("peaks", "The number of entries above both their neighbours.", _peaks)
+valleys = Statistic("valleys", "The number of entries below both their neighbours.", _complemented(_peaks))
+bonds = Statistic("bonds", "The number of neighbours that differ by 1.", _counted(kernels.bonds))
+components = Statistic("components", "The number of parts in the sum decomposition.", _counted(kernels.components))
+left_to_right_maxima = Statistic("left_to_right_maxima", "The entries above all on their left.", _records)
+left_to_right_minima = Statistic(
+    "left_to_right_minima", "The entries below all on their left.", _complemented(_records)
+)
+right_to_left_maxima = Statistic("right_to_left_maxima", "The entries above all on their right.", _reversed(_records))
+right_to_left_minima = Statistic(
+    "right_to_left_minima", "The entries below all on their right.", _reversed(_complemented(_records))
+)
+longest_increasing_subsequence = Statistic("longest_increasing_subsequence", "Its length.", _increasing)
+longest_decreasing_subsequence = Statistic("longest_decreasing_subsequence", "Its length.", _complemented(_increasing))
+stack_sorts = Statistic("stack_sorts", "The passes through a stack that sort p.", _sorts(pop_all=False))
+pop_stack_sorts = Statistic("pop_stack_sorts", "The passes through a pop-stack that sort p.", _sorts(pop_all=True))
+
+STATISTICS = {name: value for name, value in globals().items() if isinstance(value, Statistic)}
+
+
+class Carried(NamedTuple):
+    """What a map f does to the statistics on some permutations: each (s, t) in ``sent`` has t(f(p)) = s(p)."""
+
+    sent: list[tuple[str, str]]
+    cases: int
+
+    @property
+    def preserved(self) -> list[str]:
+        """The statistics that f keeps."""
+        return [source for source, target in self.sent if source == target]
+
+    @property
+    def exchanged(self) -> list[tuple[str, str]]:
+        """The pairs that f sends to each other."""
+        return [(source, target) for source, target in self.sent if source < target and (target, source) in self.sent]
+
+
+def carried(function: Callable[[Perm], PermLike], perms: Iterable[PermLike]) -> Carried:
+    """Find which statistics a map preserves, exchanges, or sends to another, on all of ``perms``.
+
+    >>> from permclass import Av, stats
+    >>> ("major_index", "inversions") in carried(stats.foata, Av().members(5)).sent
+    True
+    """
+    names, holds, cases = list(STATISTICS), np.ones((len(STATISTICS),) * 2, np.bool_), 0
+    for perm in map(Perm, perms):
+        before, after = (np.array([s(each) for s in STATISTICS.values()]) for each in (perm, Perm(function(perm))))
+        holds &= before[:, None] == after
+        cases += 1
+    if not cases:
+        raise InvalidValueError("there are no permutations to test the map on")
+    return Carried([(names[source], names[target]) for source, target in np.argwhere(holds)], cases)
