@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks import classes, families, harness, perms, processes, rectangulations, research
+from benchmarks import classes, families, harness, perms, processes, rectangulations, research, verification
 
 SUITES = {
     "peer": classes.against_cpp,
@@ -14,6 +14,7 @@ SUITES = {
     "pictures": rectangulations.pictures,
     "processes": processes.processes,
     "research": research.research,
+    "verification": verification.verification,
     "perms": perms.small_operations,
     "search": perms.long_searches,
     "startup": perms.startup,

@@ -38,9 +38,10 @@ if TYPE_CHECKING:
     from permclass import permutons as permutons
     from permclass import processes as processes
     from permclass import strategies as strategies
+    from permclass import verify as verify
 else:
 
     def __getattr__(name: str) -> object:
-        if name in ("permutons", "processes", "strategies"):
+        if name in ("permutons", "processes", "strategies", "verify"):
             return import_module(f"permclass.{name}")
         raise AttributeError(f"module 'permclass' has no attribute {name!r}")

@@ -169,3 +169,12 @@ def _grown(avoiders: PermClass, perm: Perm, draw: st.DrawFn) -> Perm | None:
 def _sizes(min_size: int, max_size: int | None, usual_span: int) -> range:
     least = natural("min_size", min_size)
     return range(least, 1 + (least + usual_span if max_size is None else natural("max_size", max_size, least)))
+
+
+st.register_type_strategy(Perm, perms())
+st.register_type_strategy(Pattern, patterns())
+st.register_type_strategy(PermClass, classes())
+st.register_type_strategy(Floorplan, floorplans())
+st.register_type_strategy(Rectangulation, rectangulations())
+st.register_type_strategy(SquarePartition, square_partitions())
+st.register_type_strategy(MatrixPartition, matrix_partitions())

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import find, given, settings
 from hypothesis import strategies as st
 
-from permclass import Av, Pattern, Perm, PermclassError, strategies
+from permclass import Av, Floorplan, Pattern, Perm, PermClass, PermclassError, Rectangulation, strategies
+from permclass.processes import MatrixPartition, SquarePartition
 from tests import naive
 
 
@@ -47,3 +48,10 @@ def test_impossible_requests():
         find(strategies.members(Av("123", "321"), min_size=5, max_size=9), bool)
     with pytest.raises(PermclassError, match="max_size must be at least 4"):
         strategies.perms(min_size=4, max_size=3)
+
+
+@pytest.mark.parametrize(
+    "kind", [Perm, Pattern, PermClass, Floorplan, Rectangulation, SquarePartition, MatrixPartition]
+)
+def test_from_type(kind):
+    assert len(repr(find(st.from_type(kind), lambda value: type(value) is kind and len(repr(value)) > 15))) > 15

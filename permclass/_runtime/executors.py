@@ -2,8 +2,9 @@
 
 import pickle
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
+from functools import lru_cache
 from itertools import islice
 from time import sleep
 from typing import Any, TypeVar
@@ -12,12 +13,20 @@ from permclass._runtime.arguments import shown
 from permclass._runtime.job import Job
 from permclass.errors import InvalidTypeError
 
-__all__ = ["in_order"]
+__all__ = ["in_order", "pieces_of"]
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _IN_FLIGHT = 256
+_PIECES = 48
+_LARGEST_PIECE = 1 << 22  # entries
+
+
+def pieces_of(count: int, size: int) -> Iterator[range]:
+    """Cut the ranks of a level into enough pieces to share out, none too large to hold."""
+    step = 1 + min(count // _PIECES, _LARGEST_PIECE // (size + 1))
+    return (range(start, min(start + step, count)) for start in range(0, count, step))
 
 
 def in_order(
@@ -60,4 +69,10 @@ def in_order(
 def _call(function: bytes, item: bytes) -> Any:
     import cloudpickle
 
-    return cloudpickle.dumps(pickle.loads(function)(pickle.loads(item)))
+    return cloudpickle.dumps(_unpacked(function)(pickle.loads(item)))
+
+
+@lru_cache(maxsize=1)
+def _unpacked(function: bytes) -> Any:
+    """A worker keeps the function between pieces, with any table that it has built."""
+    return pickle.loads(function)

@@ -2,7 +2,9 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
 from contextlib import suppress
+from functools import partial
 from itertools import chain, starmap
 from math import inf
 from numbers import Integral
@@ -11,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, get_args
 import numpy as np
 
 from permclass._runtime.arguments import Array, in_range, natural, one_of, shown
+from permclass._runtime.executors import in_order, pieces_of
 from permclass._runtime.job import Job
 from permclass._runtime.memory import require_memory
 from permclass._runtime.randomness import Seed, as_generator
@@ -55,6 +58,8 @@ class PermClass(Drawable):
         cheaper general engine. ``"merge"`` and ``"walk"`` force one, for cross-checks.
     ``workers``
         The number of threads.
+    ``executor``
+        For :meth:`array` and :meth:`distribution`, any ``concurrent.futures.Executor`` to list on.
     ``progress``
         Whether to show progress, in a terminal or notebook, after two seconds.
     """
@@ -130,6 +135,7 @@ class PermClass(Drawable):
         *,
         method: Method = "auto",
         workers: int = 1,
+        executor: Executor | None = None,
         progress: bool = True,
     ) -> dict[Any, int]:
         """Return the number of members of one size with each value of a statistic, or of a tuple of them.
@@ -150,7 +156,9 @@ class PermClass(Drawable):
                 for values, count in refinements[known](size, job).items():
                     counts[tuple(values[known.index(name)] for name in names)] += count
             else:
-                counts = tally(measures, self._level(size, method, job), job)
+                counts = tally(
+                    measures, self._level(size, method, job), partial(self._rows, size, method=method), executor, job
+                )
         order = list(counts)
         with suppress(TypeError):  # a function's values need not compare
             order = sorted(counts)
@@ -281,7 +289,15 @@ class PermClass(Drawable):
                     raise
             return streamed_members(self._basis_for(size), size, job)
 
-    def array(self, size: int, *, method: Method = "auto", workers: int = 1, progress: bool = True) -> Array:
+    def array(
+        self,
+        size: int,
+        *,
+        method: Method = "auto",
+        workers: int = 1,
+        executor: Executor | None = None,
+        progress: bool = True,
+    ) -> Array:
         """Return the members of one size as the rows of a new array, in lexicographic order.
 
         Its type is the smallest signed one that holds ``size``: ``int8`` up to 127.
@@ -293,7 +309,14 @@ class PermClass(Drawable):
             require_memory(needed, f"an array of {shown(level.count)} members", "iterate over batches() or members()")
             out = np.empty((level.count, size), entry_type(size))
             job.stage("", level.count)
-            if level.count:
+            if executor:
+                pieces = list(pieces_of(level.count, size))
+                for ranks, rows in zip(
+                    pieces, in_order(partial(self._rows, size, method=method), pieces, executor, job), strict=True
+                ):
+                    out[ranks.start : ranks.stop] = rows
+                    job.advance(len(ranks))
+            elif level.count:
                 job.split(
                     lambda start, stop: level.fill(out[start:stop], start),
                     level.count,
@@ -486,6 +509,12 @@ class PermClass(Drawable):
                 f"{shown(member)} is not in {shown(self)}: it contains {found[0]} at positions {shown(found[1])}"
             )
         return member
+
+    def _rows(self, size: int, ranks: range, method: str = "auto") -> Array:
+        """Return some consecutive members, which any process can do by itself."""
+        rows = np.empty((len(ranks), size), entry_type(size))
+        self._level(size, method, Job(progress=False)).fill(rows, ranks.start)
+        return rows
 
     def _level(self, size: int, method: str, job: Job, patience: float = inf) -> Level:
         """Return a level; the last one is kept, since samples and ranks come in runs."""

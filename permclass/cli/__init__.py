@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from permclass import PermclassError, __version__
-from permclass.cli import classes, drawing, fitting, research
+from permclass.cli import classes, drawing, fitting, research, verifying
 
 __all__ = ["main"]
 
@@ -42,6 +42,7 @@ main = _Commands(
         research.distribution,
         research.guess,
         research.wilf,
+        verifying.verify,
     ],
     help="""Count, list, sample, test and draw the permutations that avoid some patterns.
 

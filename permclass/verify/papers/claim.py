@@ -1,0 +1,60 @@
+"""A published claim, and the means to state its check briefly."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from permclass.verify.report import Report
+
+__all__ = ["Claim", "Claims", "close_to", "equal", "refuted", "together"]
+
+
+class Claim(NamedTuple):
+    source: str
+    statement: str
+    check: Callable[[int], Report]
+
+    def run(self, up_to: int) -> Report:
+        """Check the claim, exhaustive ones up to this size. An error in the library is a failure."""
+        try:
+            return replace(self.check(up_to), claim=self.statement)
+        except MemoryError:
+            raise
+        except Exception as error:
+            return Report(self.statement, 1, reason=f"it raised {type(error).__name__}: {error}", error=error)
+
+
+class Claims(list[Claim]):
+    def add(self, source: str, statement: str) -> Callable[[Callable[[int], Report]], None]:
+        return lambda check: self.append(Claim(source, statement, check))
+
+
+def equal(found: object, expected: object) -> Report:
+    return Report("", 1, reason="" if found == expected else f"found {found}, not {expected}")
+
+
+def together(*reports: Report) -> Report:
+    """Return the first failure, or else the widest report with the cases of all."""
+    for report in reports:
+        if not report:
+            return report
+    widest = max(reports, key=lambda report: (report.significance is not None, len(report.sizes or ())))
+    return replace(widest, cases=sum(report.cases for report in reports))
+
+
+def refuted(report: Report, witness: object) -> Report:
+    """A printed claim must fail, and at this witness."""
+    if report.counterexample != witness or report.error:
+        return replace(report, reason=f"the printed claim should fail at {witness}: {report}")
+    return replace(report, reason="", sizes=None)
+
+
+def close_to(values: Any, expected: float) -> Report:
+    """Test a mean of independent values."""
+    from scipy.stats import ttest_1samp
+
+    p_value = float(ttest_1samp(values, expected).pvalue)
+    reason = "" if p_value >= 1e-4 else f"the mean is {np.mean(values):.4g}, not {expected:.4g}"
+    return Report("", len(values), reason=reason, significance=1e-4, p_value=p_value)
