@@ -1,7 +1,9 @@
 """Checks of the arguments that many public functions share."""
 
 import operator
+import os
 import reprlib
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 
 from permclass.errors import InvalidTypeError, InvalidValueError, OutOfRangeError
 
-__all__ = ["Array", "in_range", "integer", "natural", "one_of", "shown"]
+__all__ = ["Array", "as_path", "in_range", "integer", "natural", "one_of", "shown"]
 
 Array: TypeAlias = NDArray[Any]
 
@@ -55,3 +57,9 @@ def one_of(name: str, value: object, choices: tuple[str, ...]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise InvalidValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {shown(value)}")
     return value
+
+
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InvalidTypeError(f"expected the path of a file, not {shown(path)}")
+    return Path(path)

@@ -11,12 +11,20 @@ from permclass._runtime.arguments import natural, shown
 from permclass._runtime.job import Job
 from permclass._runtime.memory import require_memory
 from permclass.classes._trees import Growth, checked_growth
-from permclass.errors import InvalidTypeError
+from permclass.errors import InvalidTypeError, LimitError
 from permclass.perms import Perm
 
 __all__ = ["RuleCheck", "SuccessionRule"]
 
 Label = TypeVar("Label", bound=Hashable)
+
+_LARGEST = 10_000
+
+
+def _checked(size: object, least: int) -> int:
+    if (number := natural("size", size, least)) > _LARGEST:
+        raise LimitError(f"size {shown(number)} is over the limit of {_LARGEST:,} for counting by labels")
+    return number
 
 
 class Growing(Protocol):
@@ -83,12 +91,12 @@ class SuccessionRule(Generic[Label]):
     def level(self, size: int, *, progress: bool = True) -> dict[Label, int]:
         """Return the number of nodes of one size that have each label."""
         with Job("Counting labels", progress=progress) as job:
-            return dict(next(islice(self._levels(job), natural("size", size, least=1) - 1, None)))
+            return dict(next(islice(self._levels(job), _checked(size, 1) - 1, None)))
 
     def counts(self, size: int, *, progress: bool = True) -> list[int]:
         """Return the numbers of nodes of sizes 0..``size``. Size 0 has the empty permutation."""
         with Job("Counting labels", progress=progress) as job:
-            return [1, *(level.total() for level in islice(self._levels(job), natural("size", size)))]
+            return [1, *(level.total() for level in islice(self._levels(job), _checked(size, 0)))]
 
     def count(self, size: int, *, progress: bool = True) -> int:
         """Return the number of nodes of one size."""

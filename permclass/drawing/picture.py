@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
-from permclass._runtime.arguments import natural, shown
+from permclass._runtime.arguments import as_path, natural, shown
 from permclass.drawing import svg, tikz
 from permclass.drawing.shapes import Placed, Shape, Text
 from permclass.errors import InvalidTypeError, InvalidValueError, LimitError
@@ -24,6 +23,11 @@ class Drawable:
     """Something that draws itself in a notebook, and exports its picture."""
 
     __slots__ = ()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # IPython prefers a class's own __repr__ to an inherited _repr_pretty_.
+        cls._repr_pretty_ = cls._repr_pretty_  # type: ignore[method-assign]
 
     def draw(self) -> "Picture":
         """Return the picture."""
@@ -77,10 +81,10 @@ class Picture(Drawable):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write SVG to a ``.svg`` file, or TikZ to a ``.tex`` or ``.tikz`` file."""
-        suffix = Path(path).suffix.lower()
+        suffix = as_path(path).suffix.lower()
         if suffix not in (".svg", ".tex", ".tikz"):
             raise InvalidValueError(f"a picture is saved as .svg, .tex or .tikz, not as {shown(os.fspath(path))}")
-        Path(path).write_text(self.to_svg() if suffix == ".svg" else self.to_tikz(), encoding="utf-8")
+        as_path(path).write_text(self.to_svg() if suffix == ".svg" else self.to_tikz(), encoding="utf-8")
 
     def __repr__(self) -> str:
         return f"<Picture of {self.width:g} x {self.height:g} pixels>"

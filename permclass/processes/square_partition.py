@@ -6,10 +6,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from permclass._runtime.arguments import Array
+from permclass._runtime.arguments import Array, shown
 from permclass.drawing import Drawable, Picture
 from permclass.drawing.figures import rooms_picture
-from permclass.errors import InvalidValueError
+from permclass.errors import InvalidTypeError, InvalidValueError
 from permclass.processes._arguments import unit_numbers
 from permclass.processes._kernels_priors import find_boxes
 from permclass.processes._layout import Kind, kind_of, ranked
@@ -44,7 +44,10 @@ class SquarePartition(Drawable):
     @classmethod
     def from_depths(cls, depths: ArrayLike) -> Self:
         """Make a partition from rooms given in depths, where the far sides of the square are ``inf``."""
-        boxes = np.asarray(depths, np.float64)
+        try:
+            boxes = np.asarray(depths, np.float64)
+        except (TypeError, ValueError):
+            raise InvalidTypeError(f"depths must be rows of four numbers, not {shown(depths)}") from None
         far = 2 * np.abs(boxes[np.isfinite(boxes)]).max(initial=0) + 1
         tiling = checked_tiling(np.where(boxes == np.inf, far, boxes))
         if not len(tiling) or tiling.min(axis=0)[:2].any() or (tiling.max(axis=0)[2:] != far).any():

@@ -135,6 +135,10 @@ def carried(function: Callable[[Perm], PermLike], perms: Iterable[PermLike]) -> 
     >>> ("major_index", "inversions") in carried(stats.foata, Av().members(5)).sent
     True
     """
+    if not callable(function) or not isinstance(perms, Iterable):
+        raise InvalidTypeError(
+            f"carried takes a function and some permutations, not {shown(function)} and {shown(perms)}"
+        )
     names, holds, cases = list(STATISTICS), np.ones((len(STATISTICS),) * 2, np.bool_), 0
     for perm in map(Perm, perms):
         before, after = (np.array([s(each) for s in STATISTICS.values()]) for each in (perm, Perm(function(perm))))

@@ -171,6 +171,8 @@ def projective(
     >>> bool(projective(BPP().law, BPP().project, up_to=6))
     True
     """
+    if not callable(family) or not callable(project):
+        raise InvalidTypeError(f"projective takes two functions, not {shown(family)} and {shown(project)}")
     generator = as_generator(rng)
     _check_significance(significance)
 

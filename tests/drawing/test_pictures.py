@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from IPython.lib.pretty import pretty
 
 import permclass as pc
 from permclass import Av, DecompositionTree, Floorplan, Pattern, Perm, Rectangulation
@@ -126,3 +127,8 @@ def test_the_draw_command(tmp_path):
     assert "not Baxter" in run("2413", "--as", "paths", status=2)
     assert "No such file" in run("1", "-o", str(tmp_path / "missing" / "a.svg"), status=2)
     assert "5,000" in run("baxter", "-n", "12", status=2)
+
+
+def test_a_notebook_stores_little_text_beside_a_huge_picture():
+    assert len(pretty(pc.Perm.random(100_000, rng=0))) < 300
+    assert pretty(pc.Perm("2413")) == repr(pc.Perm("2413"))

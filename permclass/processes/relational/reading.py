@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from permclass._runtime.arguments import one_of
+from permclass._runtime.arguments import as_path, one_of
 from permclass.errors import InvalidValueError
 from permclass.processes.relational.data import RelationalData, as_data
 from permclass.processes.relational.text import Options, read_text
@@ -51,7 +51,7 @@ def read_matrix(
     key
         The array to take from an archive that has several matrices and none named ``X``.
     """
-    file = Path(path)
+    file = as_path(path)
     if format is not None:
         one_of("format", format, ("edges", "table"))
     try:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from permclass._runtime.arguments import Array, shown
+from permclass._runtime.arguments import Array, as_path, shown
 from permclass.errors import InvalidTypeError, InvalidValueError
 from permclass.perms import Perm
 from permclass.permutons import (
@@ -94,7 +94,7 @@ def write(path: str | os.PathLike[str], contents: dict[str, Any]) -> None:
     """Replace ``path`` in one step, so that a failure leaves any old file whole."""
     arrays: list[Array] = []
     header = json.dumps({"name": _NAME, "format": FORMAT, "contents": encoded(contents, arrays)})
-    target = Path(path).resolve()
+    target = as_path(path).resolve()
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as folder:
         with (scratch := Path(folder, "model")).open("wb") as file:
             content = b"".join(array.tobytes() for array in arrays)
@@ -107,7 +107,7 @@ def write(path: str | os.PathLike[str], contents: dict[str, Any]) -> None:
 
 
 def read(path: str | os.PathLike[str]) -> Mapping[str, Any]:
-    with Path(path).open("rb") as file:
+    with as_path(path).open("rb") as file:
         try:
             with np.lib.npyio.NpzFile(file) as archive:
                 header = json.loads(archive["header"].tobytes())

@@ -52,7 +52,9 @@ def read_text(text: str, options: Options) -> RelationalData:
 
 def _split(text: str, options: Options) -> _Rows:
     """Cut the text into cells, less comments, empty rows and columns, and titles."""
-    numbered = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(' \t,;"\x1a\xa0')]
+    numbered = [
+        (number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(' \t,;|"\x1a\xa0').strip()
+    ]
     delimiter = None
     if numbered and (hint := re.fullmatch(r'"?sep=(.)"?', numbered[0][1])):  # as Excel writes
         delimiter, numbered = hint[1], numbered[1:]
@@ -108,6 +110,8 @@ def _split(text: str, options: Options) -> _Rows:
     for end in (-1, 0):
         while all(row and not row[end] for row in cells):
             cells = [row[:-1] if end else row[1:] for row in cells]
+    if not all(cells):
+        raise InvalidValueError(f"line {numbers[cells.index([])]} has no cells")
     return _Rows(numbers, cells, "\n".join(comments), delimiter)
 
 
