@@ -19,6 +19,7 @@ from permclass.classes.perm_class import Av, PermClass
 from permclass.errors import InvalidTypeError, InvalidValueError
 from permclass.patterns import Pattern, PermLike
 from permclass.perms import Perm
+from permclass.perms.perm import perms_of_rows
 
 __all__ = ["InferredBasis", "infer_basis"]
 
@@ -72,10 +73,11 @@ def infer_basis(
     small = min(size, 20)
     require_memory(30 * factorial(small) * sum(comb(small, k) for k in range(min(longest, small) + 1)), f"size {size}")
     with Job("Inferring a basis", progress=progress) as job:
-        perms = [perm for n in range(1, size + 1) for perm in Av().members(n)]
+        levels = [Av().array(n) for n in range(1, size + 1)]
+        perms = [perm for rows in levels for perm in perms_of_rows(rows)]
         inside = _membership(members, perms, job)
         outsiders = [perm for perm, member in zip(perms, inside, strict=True) if not member]
-        views = _views(size, longest, job)
+        views = _views(levels, longest, job)
         for each in kinds:
             found = _cover(
                 [(values, _coarsened(cells, len(values), each), owners) for values, cells, owners in views], inside, job
@@ -104,26 +106,29 @@ def _membership(members: object, perms: list[Perm], job: Job) -> Array:
     return np.array(answers)
 
 
-View: TypeAlias = tuple[
-    tuple[int, ...], Array, Array
-]  # a pattern, and for each occurrence its occupied cells and its owner
+# A pattern, and for each occurrence its occupied cells and its owner.
+View: TypeAlias = tuple[tuple[int, ...], Array, Array]
 
 
-def _views(size: int, longest: int, job: Job) -> list[View]:
-    levels, views = [Av().array(n) for n in range(1, size + 1)], []
+def _views(levels: list[Array], longest: int, job: Job) -> list[View]:
+    # above[i, j] says, for every permutation of a level, whether its entry j is above its entry i.
+    orders = [np.ascontiguousarray(rows.T > rows.T[:, None]).view(np.uint8) for rows in levels]
+    views = []
     for k in range(1, longest + 1):
         codes, cells, owners, first = [], [], [], 0
-        for rows in levels:
-            for chosen in combinations(range(rows.shape[1]), k):
-                heights = sum(rows > rows[:, [at]] for at in chosen) + np.zeros(rows.shape, np.int64)
-                others = [at for at in range(rows.shape[1]) if at not in chosen]
+        # Narrow codes let NumPy sort by radix.
+        weights = (k ** np.arange(k)).astype(np.min_scalar_type(k**k))
+        for above in orders:
+            for chosen in map(list, combinations(range(len(above)), k)):
+                heights = above[chosen].sum(axis=0, dtype=np.uint8)
+                others = [at for at in range(len(above)) if at not in chosen]
                 # Beyond length 6 only whole columns are shaded, and a word cannot hold every cell.
-                places = np.searchsorted(chosen, others) * (min(k, 6) + 1) + heights[:, others] * (k <= 6)
-                codes.append(heights[:, chosen] @ k ** np.arange(k))
-                cells.append(np.bitwise_or.reduce(1 << places.astype(np.int64), axis=1))
-                owners.append(np.arange(first, first + len(rows)))
+                places = np.searchsorted(chosen, others)[:, None] * (min(k, 6) + 1) + heights[others] * (k <= 6)
+                codes.append((heights[chosen] * weights[:, None]).sum(axis=0, dtype=weights.dtype))
+                cells.append(np.bitwise_or.reduce(1 << places.astype(np.int64, copy=False)))
+                owners.append(np.arange(first, first + above.shape[2]))
                 job.advance()
-            first += len(rows)
+            first += above.shape[2]
         code, cell, owner = map(np.concatenate, (codes, cells, owners))
         order = code.argsort(kind="stable")
         for part in np.split(order, np.flatnonzero(np.diff(code[order])) + 1):
@@ -153,9 +158,9 @@ def _cover(views: list[View], inside: Array, job: Job) -> list[tuple[tuple[int, 
     numbers, count = (~inside).cumsum() - 1, int((~inside).sum())
     tables = []
     for values, marks, owners in views:
-        outside, safe = ~inside[owners], np.unique(marks[inside[owners]])
-        if safe[:1].tolist() != [0]:
-            tables.append((values, safe, marks[outside], numbers[owners[outside]]))
+        outside = ~inside[owners]
+        if (safe := marks[~outside]).all():  # otherwise some member contains the pattern under any shading
+            tables.append((values, np.unique(safe), marks[outside], numbers[owners[outside]]))
     chosen: list[tuple[tuple[int, ...], int, Array]] = []
     catchers = np.zeros(count, np.int64)
     while count and not catchers[target := int(catchers.argmin())]:
