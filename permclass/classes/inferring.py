@@ -112,7 +112,7 @@ View: TypeAlias = tuple[tuple[int, ...], Array, Array]
 
 def _views(levels: list[Array], longest: int, job: Job) -> list[View]:
     # above[i, j] says, for every permutation of a level, whether its entry j is above its entry i.
-    orders = [np.ascontiguousarray(rows.T > rows.T[:, None]).view(np.uint8) for rows in levels]
+    orders = [np.ascontiguousarray(rows.T[:, None] < rows.T).view(np.uint8) for rows in levels]
     views = []
     for k in range(1, longest + 1):
         codes, cells, owners, first = [], [], [], 0

@@ -12,6 +12,7 @@ from permclass.errors import InvalidTypeError, InvalidValueError
 from permclass.patterns.entries import PermLike, as_array, as_entries, packed
 from permclass.patterns.profile import lehmer_digits
 from permclass.perms.perm import Perm, trusted
+from permclass.stats._kernels_maps import rotate_blocks
 from permclass.stats._kernels_statistics import sorting_pass
 
 __all__ = [
@@ -102,27 +103,20 @@ def foata(perm: PermLike) -> Perm:
     >>> foata("14253")
     Perm('45123')
     """
-    word: list[int] = []
-    for value in Perm(perm):
-        # Each block ends with an entry on the same side of the new value as the last one, which moves to its front.
-        turned, start = word[:0], 0
-        for at, entry in enumerate(word):
-            if (entry < value) == (word[-1] < value):
-                turned += [entry, *word[start:at]]
-                start = at + 1
-        word = [*turned, value]
-    return Perm(word)
+    word = as_array(as_entries(perm)).copy()
+    rotate = rotate_blocks.sized(3e-7 * len(word) ** 2)
+    for end in range(1, len(word)):
+        rotate(word[end - 1 :: -1], word[end])
+    return trusted(packed(word))
 
 
 def foata_inverse(perm: PermLike) -> Perm:
     """The inverse of :func:`foata`."""
-    word, values = list(Perm(perm)), []
-    while word:
-        values.append(value := word.pop())
-        starts = [at for at, entry in enumerate(word) if (entry < value) == (word[0] < value)]
-        blocks = zip(starts, [*starts[1:], len(word)], strict=False)
-        word = [entry for start, end in blocks for entry in (*word[start + 1 : end], word[start])]
-    return Perm(values[::-1])
+    word = as_array(as_entries(perm)).copy()
+    rotate = rotate_blocks.sized(3e-7 * len(word) ** 2)
+    for end in reversed(range(1, len(word))):
+        rotate(word[:end], word[end])
+    return trusted(packed(word))
 
 
 def simion_schmidt(perm: PermLike) -> Perm:

@@ -1,10 +1,12 @@
 """The right weak order: p is below q when every pair of values out of order in p is out of order in q."""
 
-from itertools import pairwise
+import numpy as np
 
+from permclass._runtime.memory import require_memory
 from permclass.errors import InvalidValueError
 from permclass.patterns import PermLike
-from permclass.perms import Perm
+from permclass.patterns.entries import as_array, as_entries, packed
+from permclass.perms.perm import Perm, trusted
 from permclass.stats.statistics import inversions
 
 __all__ = ["weak_covers", "weak_join", "weak_less_equal", "weak_meet"]
@@ -18,8 +20,14 @@ def weak_less_equal(lower: PermLike, upper: PermLike) -> bool:
 
 def weak_covers(perm: PermLike, *, upward: bool = True) -> list[Perm]:
     """Return the results of swapping one ascent, or if not ``upward`` one descent."""
-    p = Perm(perm)
-    return [Perm([*p[:at], b, a, *p[at + 2 :]]) for at, (a, b) in enumerate(pairwise(p)) if (a < b) == upward]
+    values, covers = as_array(as_entries(perm)), []
+    places = np.flatnonzero((values[:-1] < values[1:]) == upward).tolist()
+    require_memory(values.nbytes * len(places), "the list of covers")
+    for at in places:
+        swapped = values.copy()
+        swapped[at], swapped[at + 1] = values[at + 1], values[at]
+        covers.append(trusted(packed(swapped)))
+    return covers
 
 
 def weak_join(first: PermLike, second: PermLike) -> Perm:

@@ -79,6 +79,15 @@ def test_single_permutations(perm):
     assert_maps(tuple(perm))
 
 
+def foata(p):
+    if len(p) < 2:
+        return tuple(p)
+    word, value = foata(p[:-1]), p[-1]
+    ends = [at + 1 for at, entry in enumerate(word) if (entry < value) == (word[-1] < value)]
+    blocks = [word[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    return (*(entry for block in blocks for entry in (block[-1], *block[:-1])), value)
+
+
 def assert_maps(p):
     perm, (insertion, recording) = Perm(p), stats.rsk(p)
     assert (tuple(stats.stack_sort(p)), tuple(stats.pop_stack_sort(p))) == (stack_sorted(p), pop_stack_sorted(p))
@@ -87,7 +96,7 @@ def assert_maps(p):
     assert stats.rsk(naive.inverse(p)) == (recording, insertion)
     assert (sum(map(len, insertion[:1])), len(insertion)) == (increasing(p), increasing(p[::-1]))
     assert DEFINITIONS["inversions"](stats.foata(p)) == DEFINITIONS["major_index"](p)
-    assert stats.foata_inverse(stats.foata(p)) == perm
+    assert (tuple(stats.foata(p)), stats.foata_inverse(stats.foata(p))) == (foata(p), perm)
     if not naive.contains(p, (1, 2, 3)):
         image = stats.simion_schmidt(p)
         assert not naive.contains(tuple(image), (1, 3, 2))
