@@ -1,6 +1,7 @@
 """Shared by the tests and by the examples in docstrings and docs."""
 
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,3 +18,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 def _default_memory_limit():
     yield
     permclass.set_memory_limit(None)
+
+
+# A shell starts background jobs with Ctrl-C ignored, and the tests of Ctrl-C would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
