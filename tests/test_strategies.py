@@ -38,7 +38,8 @@ def test_shrinking_stays_in_the_class():
     baxter, tried = Av("2-41-3", "3-14-2"), []
     smallest = find(strategies.members(baxter, max_size=20), lambda p: tried.append(p) or p.contains("2413"))
     assert all(p in baxter for p in tried)
-    assert len(smallest) <= 7
+    assert len(smallest) == min(len(p) for p in tried if p.contains("2413"))
+    assert find(strategies.members(baxter), lambda p: len(p) >= 5) == Perm("12345")
     assert find(strategies.perms(min_size=3), lambda p: True) == Perm("123")
     assert find(strategies.patterns(), lambda p: True) == Pattern("1")
 

@@ -48,7 +48,7 @@ def test_planted_partitions_are_recovered(prior, kind):
     assert abs(model.perplexity(values) - np.exp(-np.log(np.where(values, truth, 1 - truth)[held_out]).mean())) < 0.005
     # A prior that cannot draw the planted partition can still refine it.
     purity = sum(np.bincount(blocks[model.blocks_ == k]).max() for k in range(len(model.partition_))) / blocks.size
-    assert purity > 0.98
+    assert purity > 0.95  # one draw may join parts of the blocks at 0.45 and 0.55
     if isinstance(prior, BBP):
         assert adjusted_rand_score(blocks.ravel(), model.blocks_.ravel()) > 0.8
 

@@ -140,6 +140,9 @@ def statistics(sampler, state, matrix):
     found += np.log(list(state.parameters.values())).tolist()
     if isinstance(sampler.prior, Mondrian):
         found += [state.structure[0, 7], state.structure[1 % len(state.structure), 4], state.structure[-1, 6]]
+    if isinstance(sampler.prior, PCRP) and state.structure.ndim == 1:
+        found += [(np.abs(np.diff(state.structure)) == 1).sum(), (np.bincount(blocks.ravel()) ** 2).sum()]
+        found += [np.bincount(tables.astype(int)).max() for tables in (state.rows, state.columns)]
     if hasattr(sampler, "boxes"):
         found += [*np.tanh(sampler.boxes(state)[-1, :2]), np.tanh(state.rows[0])]
     return found
@@ -148,6 +151,7 @@ def statistics(sampler, state, matrix):
 def worst_drift(prior, paper, smoothing, name, count=1500, repeats=4):
     """The largest z-score among the changes that a move makes, on average, to some statistics."""
     rng, changes = np.random.default_rng(0), []
+    count *= 4 if name == "rearrange" else 1  # its factor is near 1, so a fault shows only faintly
     blank = sampler_for(prior, paper, smoothing, np.zeros(SHAPE))
     for _ in range(count):
         # Moves that keep the number of blocks are tested where there are enough for it to matter.
@@ -227,6 +231,8 @@ def distance_from_posterior(prior, paper, matrix):
     weights = {blocks: p * exp(log_evidence(matrix, blocks, SMOOTHING)) for blocks, p in prior_law(prior).items()}
     sampler, rng, tally = sampler_for(prior, paper, SMOOTHING, matrix), np.random.default_rng(3), Counter()
     state, sweeps = sampler.start(rng), 4000 if isinstance(prior, PCRP | IRM) else 25_000 if paper else 10_000
+    if paper and isinstance(prior, Mondrian):
+        sweeps = 100_000  # one change to the tree a sweep mixes slowly
     for _ in range(sweeps):
         state = sampler.sweep(state, rng)
         tally[renumbered(cell_blocks(sampler, state)[0])] += 1
