@@ -109,7 +109,9 @@ def _next_step(running: dict[int, Contender[R]], size: int) -> tuple[int, int]:
         if len(contender.costs) < 2:
             worthwhile = index == leader or price < best / 12
         else:
-            worthwhile = price < best * max(best / forecasts[index] / 64, 1 / 512)
+            # The favourites are different engines, whose early forecasts can be far off; the rest are only variants.
+            thrift = 12 if contender.favoured else 64
+            worthwhile = price < best * max(best / forecasts[index] / thrift, 1 / 512)
         if worthwhile and (trial_size < size or price < best / 12):
             trials.append((price, index, min(trial_size, size)))
     return min(trials)[1:] if trials else (leader, size)
