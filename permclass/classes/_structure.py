@@ -4,9 +4,27 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from permclass.patterns import Pattern
+from permclass.patterns.entries import as_entries
+from permclass.patterns.search import Matcher, stacked_plans
 from permclass.perms import Perm
 
-__all__ = ["is_finite", "is_polynomial", "meets_juxtapositions", "without_implied"]
+__all__ = ["is_finite", "is_polynomial", "meets_juxtapositions", "reduced", "without_implied"]
+
+
+def reduced(patterns: Iterable[Pattern]) -> tuple[Pattern, ...]:
+    """Sort the patterns, and drop each that contains another, classical, one."""
+    kept: list[Pattern] = []
+    classical: list[Pattern] = []
+    shorter = Matcher([], stacked_plans([]))
+    for pattern in sorted(set(patterns)):  # a classical pattern comes before its shaded forms
+        if classical and classical[-1].values == pattern.values:
+            continue
+        if len(classical) > len(shorter.patterns) and len(kept[-1]) < len(pattern):
+            shorter = Matcher(list(classical), stacked_plans(classical))
+        if not (shorter.patterns and shorter.found_in(as_entries(pattern.values))):
+            kept.append(pattern)
+            classical += [pattern] * (pattern.kind == "classical")
+    return tuple(kept)
 
 
 def without_implied(patterns: Sequence[Pattern]) -> tuple[Pattern, ...]:

@@ -1,7 +1,7 @@
 """The class type."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
 from functools import partial
@@ -44,7 +44,7 @@ METHODS: tuple[str, ...] = get_args(Method)
 
 _MOST_DRAWN = 300
 _PATIENCE = 5.0  # seconds that a lazy listing may spend before its first member
-_LARGEST_SPELT_OUT = 6  # beyond this k the k-clumped basis is long, and waits until it is needed
+_LARGEST_EAGER = 6  # beyond this k the k-clumped basis is long, and waits until it is needed
 
 
 class PermClass(Drawable):
@@ -67,7 +67,7 @@ class PermClass(Drawable):
     __slots__ = ("_basis", "_family", "_known_counts", "_last_level", "_last_sampler", "_matcher")
 
     def __init__(self, *patterns: BasisLike) -> None:
-        self._basis: tuple[Pattern, ...] | None = _reduced(as_basis(*patterns))
+        self._basis: tuple[Pattern, ...] | None = _structure.reduced(as_basis(*patterns))
         self._family = family_of(self._basis)
         self._matcher: Matcher | None = None
         self._known_counts: dict[str, list[int]] = {}
@@ -489,7 +489,7 @@ class PermClass(Drawable):
 
     def _long_clumped(self) -> int | None:
         k = self._family.clumps if self._family else None
-        return k if k is not None and k > _LARGEST_SPELT_OUT else None
+        return k if k is not None and k > _LARGEST_EAGER else None
 
     def _basis_for(self, size: int) -> tuple[Pattern, ...]:
         k = self._long_clumped()
@@ -551,23 +551,8 @@ def clumped(k: int) -> PermClass:
     Av('2-4-51-3', '3-51-2-4', '3-51-4-2', '4-2-51-3')
     """
     family = clumped_family(natural("k", k))
-    if k <= _LARGEST_SPELT_OUT:
+    if k <= _LARGEST_EAGER:
         return Av(family.basis())
     avoiders = Av()
     avoiders._basis, avoiders._family = None, family
     return avoiders
-
-
-def _reduced(patterns: Iterable[Pattern]) -> tuple[Pattern, ...]:
-    kept: list[Pattern] = []
-    classical: list[Pattern] = []
-    shorter = Matcher([], stacked_plans([]))
-    for pattern in sorted(set(patterns)):  # a classical pattern comes before its shaded forms
-        if classical and classical[-1].values == pattern.values:
-            continue
-        if len(classical) > len(shorter.patterns) and len(kept[-1]) < len(pattern):
-            shorter = Matcher(list(classical), stacked_plans(classical))
-        if not (shorter.patterns and shorter.found_in(as_entries(pattern.values))):
-            kept.append(pattern)
-            classical += [pattern] * (pattern.kind == "classical")
-    return tuple(kept)

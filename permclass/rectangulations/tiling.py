@@ -22,6 +22,7 @@ from permclass.rectangulations._calls import linear
 from permclass.rectangulations._kernels_maps import first_order
 from permclass.rectangulations.coded import Coded
 from permclass.rectangulations.reading import Grid, Rooms, read_rooms, rooms_of_grid
+from permclass.stats import weak_covers
 
 __all__ = ["Box", "Flip", "InsertionPoint", "RoomWalls", "Tiling", "Wall", "boxes"]
 
@@ -195,11 +196,10 @@ class Tiling(Coded, ABC):
             values = self._end_of_fibre(greatest=ascents)
             descending = size + 1 - values if ascents else values
             clumps = clump_counts(descending)
-            for at in np.flatnonzero(descending[:-1] > descending[1:]).tolist():
-                swapped = values.copy()
-                swapped[at : at + 2] = values[at + 1], values[at]
+            places = np.flatnonzero(descending[:-1] > descending[1:]).tolist()
+            for at, cover in zip(places, weak_covers(trusted(packed(values)), upward=ascents), strict=True):
                 low, high = sorted(values[at : at + 2].tolist())
-                flips.append(Flip(_FLIP_KINDS[clumps[at]], (low, high), self.from_perm(trusted(packed(swapped)))))
+                flips.append(Flip(_FLIP_KINDS[clumps[at]], (low, high), self.from_perm(cover)))
         return flips
 
     def draw(self, highlight: Collection[int] = ()) -> Picture:

@@ -1,5 +1,6 @@
 """Statistics of permutations, classical bijections and the weak order."""
 
+from permclass.stats.carrying import Carried, carried
 from permclass.stats.maps import (
     foata,
     foata_inverse,
@@ -14,11 +15,9 @@ from permclass.stats.maps import (
 )
 from permclass.stats.statistics import (
     STATISTICS,
-    Carried,
     Statistic,
     ascents,
     bonds,
-    carried,
     components,
     cycles,
     depth,
